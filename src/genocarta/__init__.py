@@ -1,0 +1,1 @@
+"""Genetic maps, and how closely they match geography or each other."""

@@ -1,0 +1,1 @@
+"""How closely maps match geography and each other."""

@@ -1,0 +1,78 @@
+"""What every block of loci offers, however it stores its calls.
+
+A call is a *share* of each allele: copies over ploidy. Methods sum these operations over blocks and
+never ask which kind they hold.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, Self
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from genocarta.data.dense import DenseBlock
+
+#: Vectors that `gram_times` multiplies at once.
+BLOCK_VECTORS = 16
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class AlleleCounts:
+    """Totals over the called samples, one entry for every allele of every locus in a block."""
+
+    locus: np.ndarray  #: Position of the allele's locus in the block.
+    called: np.ndarray  #: Samples called at that locus.
+    carriers: np.ndarray  #: Samples with a share above zero.
+    total: np.ndarray  #: Sum of the shares.
+    squares: np.ndarray  #: Sum of the squared shares.
+
+    @property
+    def frequency(self) -> np.ndarray:
+        return self.total / np.maximum(self.called, 1)
+
+    @property
+    def variance(self) -> np.ndarray:
+        """Sample variance of the shares; exactly zero where they do not vary."""
+        spread = self.squares - self.total * self.frequency
+        return np.where(spread > 1e-12 * self.squares, spread, 0) / np.maximum(self.called - 1, 1)
+
+
+class Columns(Protocol):
+    """A block standardised into a matrix Z of shape (samples, columns), with 0 for a missing call."""
+
+    def __len__(self) -> int:
+        """The number of columns."""
+
+    def to_array(self, columns: slice, missing: float = 0) -> np.ndarray:
+        """Those columns as float32 rows; shape (columns, samples)."""
+
+    def gram_times(self, vectors: np.ndarray) -> np.ndarray:
+        """Z Z' `vectors`, for float32 `vectors` of shape (samples, BLOCK_VECTORS)."""
+
+    def squares(self) -> np.ndarray:
+        """The diagonal of Z Z'."""
+
+
+class Block(Protocol):
+    @property
+    def loci(self) -> np.ndarray:
+        """Which rows of the data set's `Loci` this block holds."""
+
+    def counts(self) -> AlleleCounts: ...
+
+    def calls(self) -> np.ndarray:
+        """Loci called in each sample."""
+
+    def joint_calls(self, chosen: np.ndarray) -> np.ndarray:
+        """Loci called both in each chosen sample and in each sample; shape (chosen, samples)."""
+
+    def standardised(self, centre: np.ndarray, weight: np.ndarray) -> Columns:
+        """Columns with Z Z' = the sum over alleles of weight (share - centre)(share - centre)'.
+
+        Both arguments follow the order of `counts`.
+        """
+
+    def subset(self, *, samples: np.ndarray | None = None, loci: np.ndarray | None = None) -> Self:
+        """The block with only these positions, given as integer arrays."""
+
+    def to_dense(self) -> "DenseBlock": ...

@@ -1,0 +1,97 @@
+"""Blocks with one row per allele: multi-allelic sites, polyploids, dosages and frequencies."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from genocarta.data.block import AlleleCounts
+from genocarta.kernels.dense import standardise
+from genocarta.runtime.parallel import spans
+
+BLOCK_CELLS = 1 << 21
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class DenseBlock:
+    """Every allele of a locus has a row, so a locus's rows of `copies` add up to its `ploidy`."""
+
+    copies: np.ndarray  #: (alleles, samples), C-contiguous uint8 or float32; 0 where missing.
+    ploidy: np.ndarray  #: (loci, samples), of the same type; 0 where missing.
+    locus: np.ndarray  #: For each allele, its row of `ploidy`; ascending.
+    loci: np.ndarray
+
+    def shares(self) -> np.ndarray:
+        """Copies over ploidy, 0 where missing; shape (alleles, samples)."""
+        ploidy = self.ploidy[self.locus]
+        return np.divide(self.copies, ploidy, out=np.zeros(ploidy.shape), where=ploidy > 0, dtype=float)
+
+    def counts(self) -> AlleleCounts:
+        shares = self.shares()
+        return AlleleCounts(
+            locus=self.locus,
+            called=np.count_nonzero(self.ploidy, axis=1)[self.locus],
+            carriers=np.count_nonzero(self.copies, axis=1),
+            total=shares.sum(axis=1),
+            squares=np.einsum("ij,ij->i", shares, shares),
+        )
+
+    def calls(self) -> np.ndarray:
+        return np.count_nonzero(self.ploidy, axis=0)
+
+    def joint_calls(self, chosen: np.ndarray) -> np.ndarray:
+        called = (self.ploidy > 0).astype(np.float32)
+        return called[:, chosen].T @ called
+
+    def standardised(self, centre: np.ndarray, weight: np.ndarray) -> "DenseColumns":
+        return DenseColumns(self, centre.astype(np.float32), np.sqrt(weight).astype(np.float32))
+
+    def subset(self, *, samples: np.ndarray | None = None, loci: np.ndarray | None = None) -> Self:
+        block = self
+        if loci is not None:
+            first = np.searchsorted(self.locus, np.arange(len(self.loci) + 1))
+            sizes = np.diff(first)[loci]
+            locus = np.repeat(np.arange(len(loci)), sizes)
+            alleles = np.arange(len(locus)) + (first[loci] - (np.cumsum(sizes) - sizes))[locus]
+            block = replace(
+                self, copies=self.copies[alleles], ploidy=self.ploidy[loci], locus=locus, loci=self.loci[loci]
+            )
+        if samples is None:
+            return block
+        return replace(
+            block, copies=block.copies.take(samples, axis=1), ploidy=block.ploidy.take(samples, axis=1)
+        )
+
+    def to_dense(self) -> Self:
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class DenseColumns:
+    block: DenseBlock
+    centre: np.ndarray
+    factor: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.centre)
+
+    def to_array(self, columns: slice, missing: float = 0) -> np.ndarray:
+        copies, locus = self.block.copies[columns], self.block.locus[columns]
+        centre, factor = self.centre[columns], self.factor[columns]
+        return standardise(copies, self.block.ploidy, locus, centre, factor, missing)
+
+    def gram_times(self, vectors: np.ndarray) -> np.ndarray:
+        rows = self.to_array(slice(None))
+        return rows.T @ (rows @ vectors)
+
+    def squares(self) -> np.ndarray:
+        return np.square(self.to_array(slice(None))).sum(axis=0, dtype=float)
+
+
+def dense_blocks(
+    copies: np.ndarray, ploidy: np.ndarray, locus: np.ndarray, loci: np.ndarray
+) -> list[DenseBlock]:
+    """Cut whole arrays, laid out as in `DenseBlock`, into blocks of a size that suits threads."""
+    whole = DenseBlock(copies=copies, ploidy=ploidy, locus=locus, loci=loci)
+    step = max(1, BLOCK_CELLS * len(loci) // max(1, copies.size))
+    return [whole.subset(loci=np.arange(span.start, span.stop)) for span in spans(len(loci), step)]

@@ -1,0 +1,57 @@
+"""Genotypes: sample IDs, a marker kind and blocks of loci."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+import numpy as np
+
+from genocarta.data.block import Block
+from genocarta.data.ids import require_unique
+from genocarta.data.loci import Loci
+
+#: The marker kind, never the storage, chooses the statistics.
+MarkerKind = Literal["snp", "multiallelic", "bands", "frequencies", "copy-number"]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Genotypes:
+    """Calls of samples at loci. Read them with `read_genotypes`."""
+
+    ids: tuple[str, ...] = field(repr=False)
+    kind: MarkerKind
+    loci: Loci = field(repr=False)  #: Every locus read; the blocks of a subset hold only some.
+    blocks: tuple[Block, ...] = field(repr=False)
+    families: tuple[str, ...] | None = field(default=None, repr=False)  #: The file's own group labels.
+    source: str = "genotypes"  #: What messages call them, usually the file's name.
+    notes: tuple[str, ...] = field(default=(), repr=False)  #: What the reader assumed or tallied.
+
+    def __post_init__(self) -> None:
+        require_unique(self.ids, self.source)
+
+    def __repr__(self) -> str:
+        return f"Genotypes({len(self.ids):,} samples x {self.n_loci:,} {self.kind} loci from {self.source})"
+
+    @property
+    def n_loci(self) -> int:
+        return sum(len(block.loci) for block in self.blocks)
+
+    def with_samples(self, samples: np.ndarray) -> Self:
+        """Only the samples at these positions, in this order."""
+        if np.array_equal(samples, np.arange(len(self.ids))):
+            return self
+        return replace(
+            self,
+            ids=tuple(self.ids[sample] for sample in samples),
+            families=self.families and tuple(self.families[sample] for sample in samples),
+            blocks=tuple(block.subset(samples=samples) for block in self.blocks),
+        )
+
+    def with_loci(self, keep: np.ndarray) -> Self:
+        """Only the loci where `keep`, a mask over all of `loci`, is true."""
+        masks = [keep[block.loci] for block in self.blocks]
+        blocks = [
+            block if mask.all() else block.subset(loci=np.flatnonzero(mask))
+            for block, mask in zip(self.blocks, masks, strict=True)
+            if mask.any()
+        ]
+        return replace(self, blocks=tuple(blocks))

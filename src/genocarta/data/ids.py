@@ -1,0 +1,91 @@
+"""Sample IDs: opaque text, joined by value and never by position."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from genocarta.runtime.errors import InputError
+from genocarta.runtime.phrases import counted, listed
+
+NO_MATCH = -1
+
+
+def require_unique(ids: Sequence[str], source: str) -> None:
+    if len(set(ids)) < len(ids):
+        repeated = [f"{name!r} ({times} times)" for name, times in Counter(ids).items() if times > 1]
+        raise InputError(
+            f"{counted(len(repeated), 'sample ID is', 'sample IDs are')} repeated: {listed(repeated)}.",
+            file=source,
+            hint="give every sample its own ID, or remove the repeats.",
+        )
+
+
+def _undoubled(name: str) -> str:
+    half = len(name) // 2
+    return name[:half] if half and name[half] in "_:" and name[:half] == name[half + 1 :] else name
+
+
+def _loosely(name: str) -> str:
+    return _undoubled(name).casefold()
+
+
+def _bare(name: str) -> str:
+    """What is left of an ID without a folder, suffixes, punctuation or leading zeros."""
+    stem = PurePosixPath(_loosely(name)).name.split(".")[0]
+    return "".join(filter(str.isalnum, stem)).lstrip("0")
+
+
+def _one_to_one(ours: dict[int, str], theirs: dict[int, str], key: Callable[[str], str]) -> dict[int, int]:
+    def singles(names: dict[int, str]) -> dict[str, int]:
+        keys = {row: key(name) for row, name in names.items()}
+        times = Counter(keys.values())
+        return {value: row for row, value in keys.items() if value and times[value] == 1}
+
+    rows = singles(theirs)
+    return {row: rows[value] for value, row in singles(ours).items() if value in rows}
+
+
+@dataclass(frozen=True, eq=False)
+class Join:
+    rows: np.ndarray  #: For each of our IDs, its position among theirs, or NO_MATCH.
+    warnings: tuple[str, ...]  #: Loose matches, and what is unmatched on either side.
+
+
+def join_ids(ours: Sequence[str], theirs: Sequence[str], our_source: str, their_source: str) -> Join:
+    """Match exactly, then across letter case and doubled IDs where that is one-to-one."""
+    index = {name: row for row, name in enumerate(theirs)}
+    rows = np.array([index.get(name, NO_MATCH) for name in ours], np.intp)
+    only_ours = {int(row): ours[row] for row in np.flatnonzero(rows == NO_MATCH)}
+    taken = set(rows.tolist())
+    only_theirs = {row: name for row, name in enumerate(theirs) if row not in taken}
+
+    warnings = []
+    if loose := _one_to_one(only_ours, only_theirs, _loosely):
+        rows[list(loose)] = list(loose.values())
+        pairs = [f"{only_ours.pop(row)} = {only_theirs.pop(match)}" for row, match in loose.items()]
+        warnings.append(
+            f"Joined {counted(len(pairs), 'ID')} that differ only in letter case or by doubling: "
+            f"{listed(pairs, 3)}."
+        )
+    near = [f"{ours[a]} and {theirs[b]}" for a, b in _one_to_one(only_ours, only_theirs, _bare).items()]
+    advice = f"these look alike but were not joined: {listed(near, 3)}." if near else ""
+    if (rows == NO_MATCH).all():
+        raise InputError(
+            f"none of its IDs ({listed(theirs, 3)}) is among those of {our_source} ({listed(ours, 3)}).",
+            file=their_source,
+            hint=f"use the same IDs in both; {advice or '--id-column names the ID column of a sheet.'}",
+        )
+    for names, here, there in (
+        (only_ours, our_source, their_source),
+        (only_theirs, their_source, our_source),
+    ):
+        if names:
+            warnings.append(
+                f"{counted(len(names), 'ID')} in {here} but not in {there}: {listed(names.values())}."
+            )
+    if advice:
+        warnings.append(advice[0].upper() + advice[1:])
+    return Join(rows, tuple(warnings))

@@ -1,0 +1,109 @@
+"""Blocks of biallelic haploid or diploid calls, two bits each."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from genocarta.data.block import AlleleCounts
+from genocarta.data.dense import DenseBlock
+from genocarta.kernels import packed as kernels
+from genocarta.kernels import planes
+from genocarta.runtime.parallel import spans
+
+BLOCK_CALLS = 1 << 24
+#: The counted allele's share under each code. A haploid call is stored as a homozygote.
+SHARE_OF_CODE = np.array([1, 0, 0.5, 0])
+CALLED_CODE = np.array([1, 0, 1, 1])
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PackedBlock:
+    """A view of calls in .bed coding. Subsets share the bytes, which may be a mapped file.
+
+    Alleles are ordered as the counted allele of every locus, then the other allele of every locus.
+    """
+
+    packed: np.ndarray  #: Read-only uint8 (stored loci, ceil(stored samples / 4)).
+    rows: np.ndarray  #: The stored loci in view.
+    samples: np.ndarray  #: The stored samples in view, each at most once.
+    loci: np.ndarray
+
+    def counts(self) -> AlleleCounts:
+        two, _, one, none = kernels.count_codes(self.packed, self.rows, self.samples)
+        homozygous, heterozygous = np.stack([two, none]), one
+        return AlleleCounts(
+            locus=np.tile(np.arange(len(self.rows)), 2),
+            called=np.tile(two + one + none, 2),
+            carriers=(homozygous + heterozygous).ravel(),
+            total=(homozygous + heterozygous / 2).ravel(),
+            squares=(homozygous + heterozygous / 4).ravel(),
+        )
+
+    def calls(self) -> np.ndarray:
+        return kernels.count_calls(self.packed, self.rows, self.samples)
+
+    def joint_calls(self, chosen: np.ndarray) -> np.ndarray:
+        return planes.joint_calls(self.packed, self.rows, self.samples, chosen)
+
+    def standardised(self, centre: np.ndarray, weight: np.ndarray) -> "PackedColumns":
+        # The two alleles' deviations differ only in sign, so one column carries both weights.
+        factor = np.sqrt(weight.reshape(2, -1).sum(axis=0))
+        values = (SHARE_OF_CODE - centre[: len(self.rows), None]) * CALLED_CODE * factor[:, None]
+        return PackedColumns(self, values.astype(np.float32))
+
+    def subset(self, *, samples: np.ndarray | None = None, loci: np.ndarray | None = None) -> Self:
+        block = self if loci is None else replace(self, rows=self.rows[loci], loci=self.loci[loci])
+        return block if samples is None else replace(block, samples=self.samples[samples])
+
+    def to_dense(self) -> DenseBlock:
+        meanings = np.tile(np.arange(4, dtype=np.float32), (len(self.rows), 1))
+        codes = kernels.expand(self.packed, self.rows, self.samples, meanings).astype(np.uint8)
+        ploidy = (2 * CALLED_CODE).astype(np.uint8)[codes]
+        counted = (2 * SHARE_OF_CODE).astype(np.uint8)[codes]
+        return DenseBlock(
+            copies=np.stack([counted, ploidy - counted], axis=1).reshape(-1, len(self.samples)),
+            ploidy=ploidy,
+            locus=np.repeat(np.arange(len(self.rows)), 2),
+            loci=self.loci,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class PackedColumns:
+    block: PackedBlock
+    values: np.ndarray  #: (loci, 4): the standardised value of each code.
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def to_array(self, columns: slice, missing: float = 0) -> np.ndarray:
+        values = self.values[columns].copy()
+        values[:, kernels.MISSING] = missing
+        return kernels.expand(self.block.packed, self.block.rows[columns], self.block.samples, values)
+
+    def gram_times(self, vectors: np.ndarray) -> np.ndarray:
+        block = self.block
+        return kernels.gram_times(block.packed, block.rows, block.samples, self.values, vectors)
+
+    def squares(self) -> np.ndarray:
+        return kernels.sum_values(self.block.packed, self.block.rows, self.block.samples, self.values**2)
+
+
+def packed_blocks(packed: np.ndarray, n_samples: int, loci: np.ndarray) -> list[PackedBlock]:
+    """Cut rows in .bed coding into blocks of a size that suits threads."""
+    packed = packed.view()
+    packed.flags.writeable = False  # As a mapped file is, so that kernels compile once.
+    samples = np.arange(n_samples)
+    step = int(np.clip(BLOCK_CALLS // n_samples, 4096, 16384)) // 64 * 64
+    return [
+        PackedBlock(packed=packed[span], rows=np.arange(len(loci[span])), samples=samples, loci=loci[span])
+        for span in spans(len(packed), step)
+    ]
+
+
+def pack(copies: np.ndarray) -> np.ndarray:
+    """.bed coding of an integer array (loci, samples) of 0, 1 or 2 copies, with -1 for missing."""
+    codes = np.zeros((len(copies), -(-copies.shape[1] // 4) * 4), np.uint8)
+    codes[:, : copies.shape[1]] = np.array([3, 2, 0, kernels.MISSING], np.uint8)[copies]
+    return codes[:, 0::4] | codes[:, 1::4] << 2 | codes[:, 2::4] << 4 | codes[:, 3::4] << 6

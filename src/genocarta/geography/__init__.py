@@ -1,0 +1,1 @@
+"""Map projections, sites, great-circle distances and coastlines."""

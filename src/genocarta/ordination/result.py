@@ -1,0 +1,29 @@
+"""What an ordination gives."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from genocarta.data.map import Map
+
+
+@dataclass(frozen=True, kw_only=True)
+class TracyWidom:
+    """Patterson, Price & Reich's (2006) test of one axis against no structure."""
+
+    statistic: float
+    p_value: float
+    effective_loci: float
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ordination:
+    method: str  #: "pca" or "mds".
+    eigenvalues: np.ndarray  #: One per axis, largest first; on plink2's scale for SNP PCA.
+    variance_explained: np.ndarray  #: Each eigenvalue over the trace.
+    scale: str | None = None  #: How PCA scaled each locus.
+    missing: str | None = None  #: How PCA treated missing calls.
+    #: |K u - eigenvalue u| / eigenvalue for each axis, where the axes were found by iteration.
+    residuals: np.ndarray | None = None
+    tracy_widom: tuple[TracyWidom, ...] | None = None  #: Per axis, where the whole spectrum was computed.
+    map: Map = field(repr=False)  #: Eigenvectors times the root of their eigenvalue.

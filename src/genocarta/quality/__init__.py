@@ -1,0 +1,1 @@
+"""Filters, and the ledger of what they set aside."""

@@ -1,0 +1,1 @@
+"""Sections in, one HTML file out."""

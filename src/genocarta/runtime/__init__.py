@@ -1,0 +1,1 @@
+"""Errors, options, progress, threads and provenance. Light enough for `--help` to import."""

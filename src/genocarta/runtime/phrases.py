@@ -1,0 +1,19 @@
+"""Counts and lists as messages print them."""
+
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """``counted(1200, "locus", "loci")`` is ``"1,200 loci"``."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def loci(number: int) -> str:
+    return counted(number, "locus", "loci")
+
+
+def listed(names: Iterable[object], limit: int = 5) -> str:
+    """The first few names, and how many are left out."""
+    everything = [str(name) for name in names]
+    shown = ", ".join(everything[:limit])
+    return shown if len(everything) <= limit else f"{shown} and {len(everything) - limit:,} more"
