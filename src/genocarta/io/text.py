@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from gzip import BadGzipFile
 from pathlib import Path
 from typing import IO, cast
 
@@ -28,7 +29,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         with path.open("rb") as stream:
             compressed = stream.peek(2).startswith(GZIP_MAGIC)
             yield cast("IO[bytes]", gzip_ng.open(stream)) if compressed else stream
-    except (EOFError, gzip_ng.BadGzipFile, zlib_ng.error) as error:
+    except (EOFError, BadGzipFile, zlib_ng.error) as error:
         raise damaged_stream(path, error) from error
     except OSError as error:
         raise InputError(

@@ -1,0 +1,222 @@
+"""Sample sheets."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from genocarta.data.ids import join_ids
+from genocarta.data.sheet import SampleSheet
+from genocarta.io.coordinates import find_coordinates, look_like_degrees, names_coordinate, read_coordinates
+from genocarta.io.degrees import is_angle
+from genocarta.io.grid import TableSource, read_grid
+from genocarta.io.id_column import (
+    IdColumn,
+    choose_ids,
+    count_matches,
+    group_column,
+    is_unique,
+    names_groups,
+    names_ids,
+    require_filled,
+)
+from genocarta.io.table import Table, to_table
+from genocarta.runtime.errors import InputError
+from genocarta.runtime.phrases import counted, listed
+
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+DATE = re.compile(rf"\d\d?-{_MONTH}(?:-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d(?: [\d:]+)?|\d\d?/\d\d?/\d{{4}}")
+
+
+def read_sheet(
+    source: "TableSource | SampleSheet",
+    *,
+    ids: Sequence[str] | None = None,
+    families: Sequence[str] | None = None,
+    id_column: str | int | None = None,
+    lon_column: str | int | None = None,
+    lat_column: str | int | None = None,
+    planar: bool = False,
+    by_family: bool = False,
+    need_coordinates: bool = True,
+) -> SampleSheet:
+    """Read where each sample came from.
+
+    Parameters
+    ----------
+    source : path, DataFrame or SampleSheet
+        A table with a row per sample, or per population.
+    ids, families : sequence of str, optional
+        The samples that the sheet will be joined to, and their groups. They help to find the ID column.
+    id_column, lon_column, lat_column : str or int, optional
+        A column's name, or its number from 1. By default columns are found by their names.
+    planar : bool
+        The coordinates are x and y on a plane, not degrees.
+    by_family : bool
+        The sheet has a row per family; give each of `ids` its family's row.
+    need_coordinates : bool
+        If false, a sheet without coordinate columns is read, with every place unknown.
+    """
+    if isinstance(source, SampleSheet):
+        return source
+    table = to_table(read_grid(source, "the sample sheet"), _is_known_name, is_angle)
+    if by_family and (ids is None or families is None):
+        raise table.error(
+            "--by-family needs samples that carry family or population labels, and these have none.",
+            hint="give a sheet with one row per sample, and leave the option out.",
+        )
+    asked = None if id_column is None else table.find(id_column, "--id-column")
+    found = find_coordinates(
+        table, (lon_column, lat_column), id_column=asked, planar=planar, required=need_coordinates
+    )
+    places = found.positions if found else []
+    others = [at for at in table.positions if at not in places]
+    wanted = families if by_family else ids
+    if asked is None:
+        key = choose_ids(table, others, wanted, "choose one with --id-column.")
+    else:
+        key = IdColumn.at(table, asked)
+
+    notes, warnings = list(table.notes), []
+    if key is None:
+        names, warning = _ids_by_position(table, None if by_family else ids)
+        table = replace(table, ids=names)
+        warnings.append(warning)
+    else:
+        if not by_family:
+            _refuse_family_rows(table, key, others, ids, families)
+        if asked is None and (
+            not key.named or sum(map(names_ids, table.names)) > 1 or key.title == "FID_IID"
+        ):
+            notes.append(f"Took the IDs of {table.body.source} from column {key.title}.")
+        table = _identified(table, key, places)
+        _refuse_dates(table, wanted)
+
+    points = np.full((len(table), 2), np.nan)
+    if found:
+        points, how = read_coordinates(table, found)
+        notes += how
+        if found.planar and not planar and found.north is not None and look_like_degrees(points):
+            x, y = map(table.title, places)
+            warnings.append(
+                f"Columns {x} and {y} of {table.body.source} were read as a plane, but look like degrees. "
+                f"If they are, pass --lon-column {x} --lat-column {y}."
+            )
+    _refuse_repeats(table, points)
+    group = group_column(table.names)
+    sheet = SampleSheet(
+        ids=tuple(table.ids),
+        coordinates=points,
+        planar=found.planar if found else planar,
+        columns={table.title(at): table.columns[at] for at in table.positions},
+        population_column=None if group is None else table.title(group),
+        source=table.body.source,
+        notes=tuple(notes),
+        warnings=tuple(warnings),
+    )
+    if by_family and ids is not None and families is not None:
+        return _expanded(sheet, ids, families, key)
+    return sheet
+
+
+def _is_known_name(name: str) -> bool:
+    return names_ids(name) or names_groups(name) or names_coordinate(name)
+
+
+def _ids_by_position(table: Table, ids: Sequence[str] | None) -> tuple[Sequence[str], str]:
+    source = table.body.source
+    if ids is None:
+        return [
+            str(row + 1) for row in range(len(table))
+        ], f"{source} has no IDs; its rows are numbered from 1."
+    if len(ids) != len(table):
+        raise table.error(
+            f"has no IDs, and its {counted(len(table), 'row')} cannot be paired in order with "
+            f"{counted(len(ids), 'sample')}.",
+            hint="add a column of sample IDs.",
+        )
+    return (
+        ids,
+        f"{source} has no IDs, so its {counted(len(ids), 'row')} were paired with the samples in order.",
+    )
+
+
+def _identified(table: Table, key: IdColumn, places: Sequence[int]) -> Table:
+    """The table with its IDs, less any rows of remarks, which have neither an ID nor a place."""
+    if "" in key.cells:
+        rows = [
+            row for row, name in enumerate(key.cells) if name or any(table.columns[at][row] for at in places)
+        ]
+        table, key = table.with_rows(rows), replace(key, cells=tuple(key.cells[row] for row in rows))
+        require_filled(table, key)
+    return replace(table, ids=key.cells)
+
+
+def _refuse_family_rows(
+    table: Table,
+    key: IdColumn,
+    columns: Sequence[int],
+    ids: Sequence[str] | None,
+    families: Sequence[str] | None,
+) -> None:
+    if ids is None or families is None:
+        return
+    direct = count_matches(key.cells, ids)
+    if direct == len(ids) or (direct and (key.named or not is_unique(ids) or is_unique(families))):
+        return
+    for at in columns:
+        cells = table.columns[at]
+        if is_unique(cells) and count_matches(cells, families) > direct:
+            raise table.error(
+                f"column {table.title(at)} ({listed(cells, 3)}) matches the samples' families, not their IDs "
+                f"({listed(ids, 3)}).",
+                hint="if it has one row per population, pass --by-family.",
+            )
+
+
+def _refuse_dates(table: Table, ids: Sequence[str] | None) -> None:
+    if ids is None or not (absent := set(ids).difference(table.ids)):
+        return
+    known = set(ids)
+    for row, name in enumerate(table.ids):
+        if name not in known and DATE.fullmatch(name):
+            raise table.error(
+                f"the ID {name!r} is a date and matches no sample, "
+                f"while {listed(sorted(absent), 3)} found no row.",
+                hint="a spreadsheet may have converted it; format the column as text and type the ID again.",
+                row=row,
+            )
+
+
+def _refuse_repeats(table: Table, points: np.ndarray) -> None:
+    if is_unique(table.ids):
+        return
+    first_rows: dict[str, int] = {}
+    for row, name in enumerate(table.ids):
+        if (first := first_rows.setdefault(name, row)) != row:
+            same = np.array_equal(points[first], points[row], equal_nan=True)
+            raise table.error(
+                f"the ID {name!r} is repeated from {table.body.place(first)}"
+                + ("." if same else ", where it has another place."),
+                hint="keep one row per ID, or name another column of IDs with --id-column.",
+                row=row,
+            )
+
+
+def _expanded(
+    sheet: SampleSheet, ids: Sequence[str], families: Sequence[str], key: IdColumn | None
+) -> SampleSheet:
+    if key is None:
+        raise InputError(
+            "has no column of family names.", file=sheet.source, hint="add one, or drop --by-family."
+        )
+    groups = list(dict.fromkeys(families))
+    join = join_ids(groups, sheet.ids, "the samples' families", sheet.source)
+    row_of = dict(zip(groups, join.rows.tolist(), strict=True))
+    return replace(
+        sheet.with_rows(np.array([row_of[family] for family in families]), ids),
+        population_column=key.title if key.title in sheet.columns else sheet.population_column,
+        notes=(*sheet.notes, f"Gave each sample its family's row of {sheet.source}."),
+        warnings=sheet.warnings + join.warnings,
+    )
