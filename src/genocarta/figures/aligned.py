@@ -14,7 +14,9 @@ from genocarta.figures.palette import UNGROUPED, Symbol, group_symbols, position
 from genocarta.figures.points import colours_and_markers, draw_points, marker_area
 from genocarta.figures.style import FAINT, INK, MUTED, drawing, figure_of, printable
 
-MOST_ARROWS = 120
+#: Up to this many sites all get an arrow; of more, only an even spread of `THINNED_ARROWS` do.
+MOST_ARROWS, THINNED_ARROWS = 250, 120
+_CROWDED = 60
 #: Points whose spread across their main line is under this share of that along it are a transect.
 _THINNEST_MAP = 0.02
 _ARROW = Path(
@@ -41,9 +43,10 @@ def aligned_map(alignment: Alignment, *, ax: Axes | None = None) -> Figure:
         sites, fitted, axis_names = _along_line(alignment, direction, sites, unit)
         projection = None
 
-    extent = extent_around(np.vstack([sites, fitted]))
-    with drawing(ax, **page_size(extent)) as ax:
-        draw_basemap(ax, projection, extent, axis_names=axis_names)
+    everything = np.vstack([sites, fitted])
+    extent = extent_around(everything)
+    with drawing(ax, **page_size(extent, groups=len(symbols))) as ax:
+        draw_basemap(ax, projection, extent, axis_names=axis_names, avoid=everything)
         if direction is not None:
             ax.axline(tuple(sites[0]), slope=1, color=FAINT, linewidth=0.6, zorder=0.5)
         area = marker_area(len(fitted))
@@ -52,8 +55,16 @@ def aligned_map(alignment: Alignment, *, ax: Axes | None = None) -> Figure:
         draw_points(
             ax, fitted[~in_fit], colours[~in_fit], markers[~in_fit], area=max(area, 8), hollow=True, zorder=2
         )
-        arrows = _draw_sites(ax, sites, _means(fitted[in_fit], unit), *site_looks)
-        legends_below(ax, _key(alignment, len(sites), arrows), group_entries(alignment.groups or (), symbols))
+        shown = _with_arrows(sites)
+        _draw_sites(ax, sites, shown, *site_looks)
+        # Where most sites have one sample, arrowheads on top would hide the very points they aim at.
+        _draw_arrows(
+            ax,
+            sites[shown],
+            _means(fitted[in_fit], unit)[shown],
+            on_top=len(unit) > 2 * len(sites) or not shown.all(),
+        )
+        legends_below(ax, _key(alignment, shown), group_entries(alignment.groups or (), symbols))
     return figure_of(ax)
 
 
@@ -98,7 +109,7 @@ def _along_line(
         name = printable(alignment.target_axes[int(np.argmax(direction))])
     else:
         true, fitted = true - true.min(), fitted - true.min()
-        name = "position along the transect"
+        name = "position on transect"
         if alignment.projection is not None:
             name += " (degrees)" if alignment.projection.name == "none" else " (km)"
     # Samples out of the fit have no true position to trust, so they stand in the left margin.
@@ -107,42 +118,29 @@ def _along_line(
     return (
         np.column_stack([true, true]),
         np.column_stack([across, fitted]),
-        (f"True {name}", f"Fitted {name}"),
+        (f"Target {name}", f"Fitted {name}"),
     )
+
+
+def _with_arrows(sites: np.ndarray) -> np.ndarray:
+    """A mask of all the sites, or of a few, each as far as possible from those chosen before it."""
+    if len(sites) <= MOST_ARROWS:
+        return np.ones(len(sites), bool)
+    # A lattice is full of ties, which in row order would all go to one side of it.
+    order = np.random.default_rng(0).permutation(np.lexsort(sites.T))
+    chosen, gap = np.zeros(len(sites), bool), np.full(len(sites), np.inf)
+    for _ in range(THINNED_ARROWS):
+        farthest = order[np.argmax(gap[order])]
+        chosen[farthest] = True
+        gap = np.where(chosen, -1, np.minimum(gap, np.linalg.norm(sites - sites[farthest], axis=1)))
+    return chosen
 
 
 def _draw_sites(
-    ax: Axes, sites: np.ndarray, ends: np.ndarray, colours: np.ndarray, markers: np.ndarray
-) -> int:
-    """Mark the sites, draw arrows from as many as stay readable, and return how many that is."""
-    shown = _evenly_spread(sites, MOST_ARROWS)
-    minor = sites[~shown]
-    draw_points(
-        ax,
-        minor,
-        np.tile(to_rgb(INK), (len(minor), 1)),
-        np.full(len(minor), "o"),
-        area=marker_area(len(sites)) / 5,
-        alpha=0.5,
-        zorder=1.5,
-    )
-    crowded = shown.sum() > 60
-    ax.quiver(
-        *sites[shown].T,
-        *(ends - sites)[shown].T,
-        angles="xy",
-        scale_units="xy",
-        scale=1,
-        units="inches",
-        width=(0.4 if crowded else 0.6) / 72,
-        headwidth=7,
-        headlength=9,
-        headaxislength=8,
-        color=INK,
-        alpha=0.7 if crowded else 0.85,
-        zorder=3,
-    )
-    area = 22 if crowded else 32
+    ax: Axes, sites: np.ndarray, shown: np.ndarray, colours: np.ndarray, markers: np.ndarray
+) -> None:
+    """Outlined symbols for the sites that have an arrow, and specks for the rest."""
+    area = 22 if shown.sum() > _CROWDED else 32
     draw_points(
         ax,
         sites[shown],
@@ -153,32 +151,41 @@ def _draw_sites(
         linewidths=0.7,
         zorder=4,
     )
-    return int(shown.sum())
+    rest = sites[~shown]
+    black, dots = np.zeros((len(rest), 3)), np.full(len(rest), "o")
+    draw_points(ax, rest, black, dots, area=min(3, 3000 / len(sites)), zorder=2.5)
 
 
-def _evenly_spread(points: np.ndarray, count: int) -> np.ndarray:
-    """A mask of at most `count` points, each as far as possible from those chosen before it."""
-    chosen = np.full(len(points), len(points) <= count)
-    gap = np.full(len(points), np.inf)
-    farthest = np.lexsort(points.T)[0]
-    while chosen.sum() < min(count, len(points)):
-        chosen[farthest] = True
-        gap = np.where(chosen, -1, np.minimum(gap, np.linalg.norm(points - points[farthest], axis=1)))
-        farthest = np.argmax(gap)
-    return chosen
+def _draw_arrows(ax: Axes, starts: np.ndarray, ends: np.ndarray, *, on_top: bool) -> None:
+    ax.quiver(
+        *starts.T,
+        *(ends - starts).T,
+        angles="xy",
+        scale_units="xy",
+        scale=1,
+        units="inches",
+        width=(0.45 if len(starts) > _CROWDED else 0.6) / 72,
+        headwidth=7,
+        headlength=9 if on_top else 13,
+        headaxislength=8 if on_top else 12,
+        color=INK,
+        alpha=0.85 if on_top else 0.6,
+        zorder=3 if on_top else 1.5,
+    )
 
 
-def _key(alignment: Alignment, sites: int, arrows: int) -> list[Entry]:
+def _key(alignment: Alignment, shown: np.ndarray) -> list[Entry]:
     site = "Sampling site" if alignment.projection else "Target position"
     arrow = "To the mean fitted position"
-    if arrows < sites:
-        arrow += f" (drawn for {arrows} of {sites:,})"
     grey = UNGROUPED.colour
     entries = [
         marker_entry(site, "o", grey, markersize=5.5, markeredgecolor="black", markeredgewidth=0.7),
         marker_entry("Fitted position", "o", grey, markersize=3.5),
-        marker_entry(arrow, _ARROW, INK, markersize=9, markeredgewidth=0.6, fillstyle="none"),
     ]
+    if not shown.all():
+        arrow += f" (drawn for {shown.sum()} of {len(shown):,})"
+        entries.insert(1, marker_entry(f"{site} without an arrow", "o", "black", markersize=1.7))
+    entries.append(marker_entry(arrow, _ARROW, INK, markersize=9, markeredgewidth=0.6, fillstyle="none"))
     if (alignment.unit < 0).any():
         entries.append(marker_entry("Not in the fit", "o", MUTED, fillstyle="none", markeredgewidth=0.6))
     return entries

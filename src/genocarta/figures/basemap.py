@@ -20,11 +20,17 @@ SCALE_TOLERANCE = 0.15
 
 
 def draw_basemap(
-    ax: Axes, projection: Projection | None, extent: Bbox, *, axis_names: tuple[str, ...] = ("x", "y")
+    ax: Axes,
+    projection: Projection | None,
+    extent: Bbox,
+    *,
+    axis_names: tuple[str, ...] = ("x", "y"),
+    avoid: np.ndarray | None = None,
 ) -> None:
     """Fix `ax` on `extent` of the projection's plane, at equal aspect, and draw the ground below zorder 1.
 
-    Without a projection the axes are plain, and named by `axis_names`. Call it inside `drawing`.
+    Without a projection the axes are plain, and named by `axis_names`. The scale bar takes the corner with
+    the fewest of the (n, 2) points in `avoid`. Call it inside `drawing`.
     """
     ax.set(xlim=extent.intervalx, ylim=extent.intervaly, aspect="equal")
     ax.apply_aspect()
@@ -39,7 +45,7 @@ def draw_basemap(
         _draw_ground(ax, view)
     draw_graticule(ax, view)
     if np.all(np.abs(scales - np.median(scales)) <= SCALE_TOLERANCE * np.median(scales)):
-        _draw_scale_bar(ax, extent, float(np.median(scales)))
+        _draw_scale_bar(ax, extent, float(np.median(scales)), np.empty((0, 2)) if avoid is None else avoid)
 
 
 def _draw_ground(ax: Axes, view: View) -> None:
@@ -63,12 +69,18 @@ def _km_per_unit(projection: Projection, extent: Bbox) -> np.ndarray:
     return np.concatenate(distances) / step
 
 
-def _draw_scale_bar(ax: Axes, extent: Bbox, km_per_unit: float) -> None:
+def _draw_scale_bar(ax: Axes, extent: Bbox, km_per_unit: float, avoid: np.ndarray) -> None:
     longest = 0.2 * extent.width * km_per_unit
     power = 10 ** np.floor(np.log10(longest))
     km = max(digit * power for digit in (1, 2, 5) if digit * power <= longest)
-    x, y = extent.min + 0.025 * extent.width
-    ends = [x, x + km / km_per_unit]
+    length, margin = km / km_per_unit, 0.025 * extent.width
+    places = [
+        Bbox.from_bounds(x, y, length, margin)
+        for y in (extent.y0 + margin, extent.y1 - 2 * margin)
+        for x in (extent.x0 + margin, extent.x1 - margin - length)
+    ]
+    place = min(places, key=lambda place: place.padded(margin).count_contains(avoid))
+    ends, y = place.intervalx, place.y0
     ax.plot(ends, [y, y], color=INK, linewidth=1.2, solid_capstyle="butt", zorder=6, gid="scale-bar")
     label = f"{km:,g} km" if km >= 1 else f"{km * 1000:g} m"
     ax.annotate(label, (sum(ends) / 2, y), (0, 3), textcoords="offset points", ha="center", zorder=6)

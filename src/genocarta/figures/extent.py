@@ -14,10 +14,11 @@ def extent_around(points: np.ndarray, *, flattest: float = 0.4, tallest: float =
     return Bbox([(low + high - size) / 2, (low + high + size) / 2])
 
 
-def page_size(extent: Bbox) -> dict[str, float]:
-    """The `width` and `shape` with which `drawing` suits a map of this extent."""
+def page_size(extent: Bbox, *, groups: int = 0) -> dict[str, float]:
+    """The `width` and `shape` with which `drawing` suits a map of this extent and a legend of `groups`."""
     shape = extent.height / extent.width
-    return {"width": DOUBLE_COLUMN if shape < 0.75 else COLUMN_AND_A_HALF, "shape": shape}
+    wide = shape < 0.75 or (groups > 40 and shape < 0.95)
+    return {"width": DOUBLE_COLUMN if wide else COLUMN_AND_A_HALF, "shape": shape}
 
 
 def grid_over(extent: Bbox, count: int) -> np.ndarray:

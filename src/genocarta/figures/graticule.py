@@ -9,8 +9,8 @@ from genocarta.figures.projected import View
 from genocarta.figures.style import FONT_SIZE, MUTED
 from genocarta.geography import sphere
 
-_STEPS = [digit * 10.0**power for power in range(-6, 1) for digit in (1, 2, 5)] + [10, 20, 30, 60]
-_MOST_LINES = 7
+_STEPS = [digit * 10.0**power for power in range(-6, 1) for digit in (1, 2, 5)] + [10, 15, 20, 30]
+_MOST_LINES = 8
 _LONGITUDE, _LATITUDE = 0, 1
 
 
@@ -18,14 +18,10 @@ def draw_graticule(ax: Axes, view: View) -> None:
     """Longitudes are labelled along the bottom and latitudes up the left side."""
     for axis in (_LONGITUDE, _LATITUDE):
         lines = _lines(view, axis)
-        ticks = {}
-        for label, path in lines.items():
-            ax.add_artist(
-                PathPatch(path, fill=False, edgecolor="#8fa0ad", alpha=0.45, linewidth=0.3, zorder=0.4)
-            )
-            if (position := _tick_position(path, view, axis)) is not None:
-                ticks[label] = position
-        if len(ticks) < 2:  # Around a pole, or on a map that does not reach the frame.
+        for path in lines.values():
+            ax.add_artist(PathPatch(path, fill=False, color="#8fa0ad", alpha=0.45, linewidth=0.3, zorder=0.4))
+        ticks = _ticks(lines, view, axis)
+        if len(ticks) < min(3, len(lines) / 2):  # Around a pole, or on a map that does not reach the frame.
             _label_in_place(ax, view, {label: lines[label] for label in lines if label not in ticks}, axis)
         ticks = _spaced(ax, view, ticks, axis)
         (ax.xaxis, ax.yaxis)[axis].set_ticks(list(ticks.values()), list(ticks))
@@ -34,7 +30,7 @@ def draw_graticule(ax: Axes, view: View) -> None:
 def _lines(view: View, axis: int) -> dict[str, Path]:
     """The visible meridians or parallels at round numbers of degrees, by their labels."""
     low, high = view.window.get_points()[:, axis]
-    step = next(step for step in _STEPS if (high - low) / step <= _MOST_LINES)
+    step = next((step for step in _STEPS if (high - low) / step <= _MOST_LINES), _STEPS[-1])
     lines = {}
     for degrees in step * np.arange(np.ceil(low / step), np.floor(high / step) + 1):
         line = np.linspace(view.window.min, view.window.max, 200)
@@ -51,11 +47,18 @@ def _label(degrees: float, step: float, axis: int) -> str:
     return f"{abs(degrees):.{max(0, -int(np.floor(np.log10(step))))}f}°{hemisphere}"
 
 
-def _tick_position(path: Path, view: View, axis: int) -> float | None:
-    """Where along its side of the frame a line crosses it, or would if it runs straight at it."""
+def _ticks(lines: dict[str, Path], view: View, axis: int) -> dict[str, float]:
+    along = {label: np.asarray(path.vertices)[:, axis] for label, path in lines.items()}
+    if all(np.ptp(positions) < 1e-9 * view.extent.width for positions in along.values()):
+        # On a square grid a tick is clear even where the world ends short of the frame.
+        return {label: float(positions[0]) for label, positions in along.items()}
+    crossings = {label: _crossing(path, view, axis) for label, path in lines.items()}
+    return {label: position for label, position in crossings.items() if position is not None}
+
+
+def _crossing(path: Path, view: View, axis: int) -> float | None:
+    """Where along its side of the frame a line crosses it."""
     along, across = np.asarray(path.vertices).T[[axis, 1 - axis]]
-    if np.ptp(along) < 1e-9 * view.extent.width:
-        return float(along[0])
     depth = across - view.extent.min[1 - axis]
     for start in np.flatnonzero((depth[:-1] * depth[1:] <= 0) & (np.asarray(path.codes)[1:] == Path.LINETO)):
         run, rise = along[start + 1] - along[start], depth[start + 1] - depth[start]
@@ -78,13 +81,16 @@ def _spaced(ax: Axes, view: View, ticks: dict[str, float], axis: int) -> dict[st
 
 
 def _label_in_place(ax: Axes, view: View, lines: dict[str, Path], axis: int) -> None:
-    inner = view.extent.expanded(0.94, 0.94)
+    """Label each parallel at its leftmost point and each meridian at its outermost, unless that is taken."""
+    inner = view.extent.padded(-0.035 * view.extent.width)
     for label, path in lines.items():
         vertices = np.asarray(path.vertices)
         vertices = vertices[((vertices > inner.min) & (vertices < inner.max)).all(axis=1)]
-        if len(vertices):
-            distance = (
-                vertices[:, 0] if axis == _LATITUDE else np.abs(vertices[:, 1] - inner.y0 / 2 - inner.y1 / 2)
-            )
-            x, y = vertices[np.argmin(distance)]
-            ax.text(x, y, label, color=MUTED, fontsize=FONT_SIZE - 1, ha="center", va="center", zorder=0.5)
+        if not len(vertices):
+            continue
+        from_centre = np.linalg.norm(vertices - inner.get_points().mean(axis=0), axis=1)
+        x, y = vertices[np.argmax(from_centre if axis == _LONGITUDE else -vertices[:, 0])]
+        taken = [text.get_window_extent() for text in ax.texts]
+        text = ax.text(x, y, label, color=MUTED, fontsize=FONT_SIZE - 1, ha="center", va="center", zorder=0.5)
+        if text.get_window_extent().count_overlaps(taken):
+            text.remove()

@@ -14,6 +14,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import offset_copy
 
 from genocarta.figures.palette import MOST_GROUPS, UNGROUPED, Symbol
+from genocarta.figures.points import AREA_FACTORS
 from genocarta.figures.style import FONT_SIZE, figure_of, printable
 
 Entry = tuple[Artist, str]
@@ -24,7 +25,7 @@ _HANDLE, _HANDLE_GAP, _COLUMN_GAP = 1.2, 0.4, 1.3
 
 def marker_entry(label: str, marker: str | Path, colour: str, **options: Any) -> Entry:
     """`options` go to `Line2D`."""
-    options = {"markersize": 4.5, "markeredgewidth": 0} | options
+    options = {"markersize": 4.5 * AREA_FACTORS.get(str(marker), 1) ** 0.5, "markeredgewidth": 0} | options
     return Line2D([], [], linestyle="none", marker=marker, color=colour, **options), label
 
 

@@ -11,8 +11,8 @@ from genocarta.figures.palette import UNGROUPED, Symbol
 
 #: Above this many points a scatter is a picture inside the PDF, which would otherwise be slow to open.
 MOST_VECTOR_POINTS = 3000
-# Markers of one nominal size differ in how much ink they hold.
-_AREA_FACTORS = {"s": 0.8, "D": 0.65, "*": 1.9, "P": 1.2, "X": 1.2, "p": 1.15}
+#: Markers of one nominal size differ in how much ink they hold.
+AREA_FACTORS = {"s": 0.8, "D": 0.65, "*": 1.9, "P": 1.2, "X": 1.2, "p": 1.15}
 
 
 def marker_area(count: int) -> float:
@@ -46,4 +46,4 @@ def draw_points(
         if hollow:
             paint = {"facecolors": "none", "edgecolors": colours[rows]}
         x, y = points[rows].T
-        ax.scatter(x, y, s=area * _AREA_FACTORS.get(marker, 1), marker=marker, **paint, **options)
+        ax.scatter(x, y, s=area * AREA_FACTORS.get(marker, 1), marker=marker, **paint, **options)

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -120,7 +121,7 @@ def _fit_around(ax: Axes, width: float, shape: float) -> None:
     figure = figure_of(ax)
     outer, inner = ax.get_tightbbox(), ax.get_window_extent()
     assert outer is not None
-    left, bottom, right, top = abs(outer.extents - inner.extents) / figure.dpi + _MARGIN_INCHES
+    left, bottom, right, top = abs(np.subtract(outer.extents, inner.extents)) / figure.dpi + _MARGIN_INCHES
     inner_width = width - left - right
     height = inner_width * shape + bottom + top
     figure.set_size_inches(width, height)
