@@ -44,3 +44,11 @@ class Procrustes:
     transform: Transform = field(repr=False)  #: Applies the fit to other points.
     null_distribution: np.ndarray = field(repr=False)  #: t under each arrangement.
     alignment: Alignment = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RV:
+    """Escoufier's correlation between the same points, tested on the same arrangements."""
+
+    coefficient: float
+    p_value: float | None

@@ -24,6 +24,7 @@ class Genotypes:
     families: tuple[str, ...] | None = field(default=None, repr=False)  #: The file's own group labels.
     source: str = "genotypes"  #: What messages call them, usually the file's name.
     notes: tuple[str, ...] = field(default=(), repr=False)  #: What the reader assumed or tallied.
+    warnings: tuple[str, ...] = field(default=(), repr=False)  #: What the user should check.
 
     def __post_init__(self) -> None:
         require_unique(self.ids, self.source)

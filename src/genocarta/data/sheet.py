@@ -10,6 +10,8 @@ from genocarta.data.ids import NO_MATCH, join_ids, require_unique
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import listed
 
+_NO_VALUE = frozenset({"na", "n/a", "#n/a", "nan", "null", ".", "..", "-", "?"})
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class SampleSheet:
@@ -45,6 +47,10 @@ class SampleSheet:
                 hint=f"choose one of {listed(self.columns, 20)}.",
             )
         return self.columns[name if name in self.columns else loose[0]]
+
+    def groups(self, name: str) -> tuple[str, ...]:
+        """A column as group names, with the usual marks for a missing value made empty."""
+        return tuple("" if cell.casefold() in _NO_VALUE else cell for cell in self.column(name))
 
     def with_rows(self, rows: np.ndarray, ids: Sequence[str]) -> Self:
         """These rows under these IDs; NO_MATCH gives an empty row."""

@@ -13,7 +13,8 @@ from genocarta.runtime.progress import notice
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first use and cache on disk. Kernels release the GIL; `map_blocks` threads them."""
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    # Letting sums be regrouped is what lets them be vectorised; NaN and infinity keep their meaning.
+    return numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:

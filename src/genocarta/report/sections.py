@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,3 +28,10 @@ class Section:
     sentences: Sequence[str] = ()
     panels: Sequence[Panel] = ()
     tables: Sequence[Table] = ()
+
+
+def figure(module: str, name: str, *arguments: Any, **options: Any) -> Callable[..., "Figure"]:
+    """A call to a function in `figures`, put off so that matplotlib loads only to draw."""
+    return lambda ax=None: getattr(import_module(f"genocarta.figures.{module}"), name)(
+        *arguments, **options, ax=ax
+    )

@@ -1,0 +1,3 @@
+from genocarta.cli.main import start
+
+start()

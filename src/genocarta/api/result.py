@@ -1,0 +1,115 @@
+"""What every public function returns."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from genocarta.comparison.result import RV, Procrustes
+from genocarta.data.map import Map
+from genocarta.io.writers import Columns, plain, write_json, write_table
+from genocarta.ordination.result import Ordination
+from genocarta.quality.ledger import LocusLedger, SampleLedger
+from genocarta.report import comparison, ledger, ordination
+from genocarta.report.sections import Panel, Section
+from genocarta.runtime.errors import InputError
+from genocarta.runtime.provenance import Provenance
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Result:
+    """Fields are the keys of summary.json, with None for what does not apply; `repr=False` ones are extra.
+
+    A command with more to show subclasses this and extends `headline`, `sections` and `tables`.
+    """
+
+    format_version: int = FORMAT_VERSION
+    warnings: tuple[str, ...] = ()  #: What the user should check.
+    notes: tuple[str, ...] = ()  #: What was assumed or tallied.
+    provenance: Provenance
+    samples: SampleLedger | None = None
+    loci: LocusLedger | None = None
+    ordination: Ordination | None = None
+    procrustes: Procrustes | None = None
+    rv: RV | None = None
+    mantel: None = None
+    spatial_null: None = None
+    map: Map | None = field(default=None, repr=False)  #: The points before any fit.
+    groups: tuple[str, ...] | None = field(default=None, repr=False)  #: Labels for the map's points.
+    target: str = field(default="geography", repr=False)  #: What the map was compared with.
+
+    def headline(self) -> list[str]:
+        """The answer, in a sentence or two."""
+        if self.procrustes:
+            subject = "The genetic map" if self.ordination else "The map"
+            return [comparison.verdict_sentence(self.procrustes, subject, self.target)]
+        return [ordination.variance_sentence(self.ordination)] if self.ordination else []
+
+    def sections(self) -> list[Section]:
+        sections = []
+        if self.procrustes and self.rv and self.map:
+            sentences = [
+                *comparison.fit_sentences(self.procrustes, self.map.axes),
+                comparison.rv_sentence(self.rv),
+            ]
+            sections.append(comparison.fit_section(self.procrustes, self.target, sentences))
+        if self.ordination:
+            sections.append(ordination.ordination_section(self.ordination, self.groups))
+        if self.samples:
+            sections.append(ledger.ledger_section(self.samples, self.loci, self.notes))
+        return sections
+
+    def tables(self) -> dict[str, Columns]:
+        """Each table of an output folder by its file's stem, the main one first."""
+        parts = {
+            "aligned": self.procrustes and self.procrustes.alignment,
+            "map": self.map,
+            "samples": self.samples,
+        }
+        return {name: part.columns() for name, part in parts.items() if part}
+
+    def panels(self) -> dict[str, Panel]:
+        return {panel.name: panel for section in self.sections() for panel in section.panels}
+
+    def write_data(self, folder: Path) -> None:
+        """Write summary.json and the tables."""
+        write_json(folder / "summary.json", self)
+        for name, columns in self.tables().items():
+            write_table(folder / f"{name}.tsv", columns)
+
+    def summary(self) -> str:
+        """The answer and how it was reached, as the command line prints it."""
+        headline = self.headline()
+        details = [sentence for section in self.sections() for sentence in section.sentences]
+        rest = [sentence for sentence in dict.fromkeys([*details, *self.notes]) if sentence not in headline]
+        return "\n".join([*headline, *(f"  {sentence}" for sentence in rest)])
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary(), *(f"warning: {warning}" for warning in self.warnings)])
+
+    def to_dict(self) -> dict[str, Any]:
+        """What summary.json holds."""
+        return plain(self)
+
+    def to_frame(self, table: str | None = None) -> "pd.DataFrame":
+        """The main table, or the one named, such as "map" or "samples"."""
+        import pandas as pd
+
+        return pd.DataFrame(dict(_choose(self.tables(), table, "table")))
+
+    def plot(self, figure: str | None = None, *, ax: "Axes | None" = None) -> "Figure":
+        """The main figure, or the one named, such as "scree"; drawn on `ax` if given."""
+        return _choose(self.panels(), figure, "figure").draw(ax=ax)
+
+
+def _choose(offered: dict[str, Any], name: str | None, noun: str) -> Any:
+    name = name or next(iter(offered), "")
+    if name not in offered:
+        raise InputError(f"this result has no {noun} {name!r}.", hint=f"choose from: {', '.join(offered)}.")
+    return offered[name]

@@ -1,0 +1,107 @@
+"""The samples of an analysis with their sheet: who they are, in which groups, and who is excluded."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from genocarta.data.sheet import SampleSheet
+from genocarta.io.sheet import read_sheet
+from genocarta.io.text import read_text
+from genocarta.runtime.errors import InputError
+from genocarta.runtime.options.base import split_commas
+from genocarta.runtime.options.groups import Sheet
+from genocarta.runtime.phrases import listed
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Roster:
+    sheet: SampleSheet | None  #: With a row for each sample read, in that order.
+    group_by: str | None
+    excluded: dict[str, str]  #: ID to reason.
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.sheet.warnings if self.sheet else ()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.sheet.notes if self.sheet else ()
+
+    def sheet_for(self, ids: tuple[str, ...]) -> SampleSheet:
+        if self.sheet is None:
+            raise InputError("this needs a sample sheet.", hint="give one with --samples.")
+        return self.sheet if ids == self.sheet.ids else self.sheet.joined_to(ids, "the map")
+
+    def groups(self, ids: tuple[str, ...]) -> tuple[str, ...] | None:
+        """The groups that --group-by names."""
+        return self.sheet_for(ids).groups(self.group_by) if self.group_by else None
+
+    def labels(self, ids: tuple[str, ...]) -> tuple[str, ...] | None:
+        """What to colour by: those groups, or else the sheet's populations."""
+        column = self.group_by or (self.sheet and self.sheet.population_column)
+        return self.sheet_for(ids).groups(column) if column else None
+
+
+def _excluded(
+    wanted: tuple[str, ...], ids: tuple[str, ...], groupings: list[tuple[str, ...]]
+) -> dict[str, str]:
+    known = set(ids).union(*groupings)
+    names: set[str] = set()
+    for entry in wanted:
+        if entry in known:
+            names.add(entry)
+        elif os.path.isfile(entry):  # noqa: PTH113 (Path.is_file raises on some names)
+            lines = [line.strip() for line in read_text(Path(entry)).split("\n") if line.strip()]
+            # A list made for PLINK has the family before each ID.
+            names.update(
+                line if line in known or line.split()[-1] not in known else line.split()[-1] for line in lines
+            )
+        else:
+            names.update(split_commas([entry]))
+    if unknown := sorted(names - known):
+        raise InputError(
+            f"--exclude names {listed(map(repr, unknown))}, which is no sample, group or file.",
+            hint=f"IDs look like {listed(ids, 3)}; groups are looked up in the --group-by or population column.",
+        )
+    groups = names.difference(ids)
+    excluded = {name: "excluded" for name in ids if name in names}
+    for grouping in groupings:
+        excluded |= {
+            name: f"excluded with {group}"
+            for name, group in zip(ids, grouping, strict=True)
+            if group in groups
+        }
+    return excluded
+
+
+def read_roster(
+    options: Sheet,
+    ids: tuple[str, ...],
+    families: tuple[str, ...] | None,
+    source: str,
+    *,
+    need_coordinates: bool,
+) -> Roster:
+    """Read the sheet, if there is one, and join it to `ids`, which come from `source`."""
+    groupings = [families] if families else []
+    if options.samples is None:
+        if options.group_by or need_coordinates:
+            raise InputError(
+                f"{'--group-by' if options.group_by else 'this'} needs a sample sheet.",
+                hint="give one with --samples.",
+            )
+        return Roster(sheet=None, group_by=None, excluded=_excluded(options.exclude, ids, groupings))
+    sheet = read_sheet(
+        options.samples,
+        ids=ids,
+        families=families,
+        id_column=options.id_column,
+        lon_column=options.lon_column,
+        lat_column=options.lat_column,
+        planar=options.planar,
+        by_family=options.by_family,
+        need_coordinates=need_coordinates,
+    ).joined_to(ids, source)
+    groupings += [sheet.groups(column) for column in (options.group_by, sheet.population_column) if column]
+    excluded = _excluded(options.exclude, ids, groupings)
+    return Roster(sheet=sheet, group_by=options.group_by, excluded=excluded)

@@ -1,0 +1,175 @@
+"""Choosing the samples and loci that shape a map."""
+
+from dataclasses import dataclass
+from functools import partial
+from operator import methodcaller
+
+import numpy as np
+
+from genocarta.data.block import AlleleCounts, Block
+from genocarta.data.genotypes import Genotypes
+from genocarta.quality.chromosomes import could_be_human_codes, sex_chromosomes
+from genocarta.quality.ledger import PLACED, SET_ASIDE, USED, LocusLedger, SampleLedger
+from genocarta.runtime import phrases
+from genocarta.runtime.errors import InputError
+from genocarta.runtime.options.base import split_commas
+from genocarta.runtime.options.groups import Filters
+from genocarta.runtime.parallel import map_blocks, sum_blocks
+
+#: A sample with less than this share of the median call rate shapes no axis.
+NEARLY_EMPTY = 0.25
+MIN_CALLS_TO_PLACE = 50
+MIN_SAMPLES = 3
+
+KEPT, FAILED, SEX, UNCALLED, INVARIANT, RARE = range(6)
+
+
+@dataclass(frozen=True)
+class AlleleRule:
+    """Which alleles count. A locus needs two that do."""
+
+    min_maf: float = 0
+    min_carriers: int = 1
+
+    @classmethod
+    def from_options(cls, options: Filters, scaled_snps: bool) -> "AlleleRule":
+        # Scaling gives a rare allele so much weight that one carrier can become an axis.
+        default = cls(0.05, 2) if scaled_snps and not options.no_filter else cls()
+        return cls(
+            default.min_maf if options.min_maf is None else options.min_maf,
+            default.min_carriers if options.min_carriers is None else max(1, options.min_carriers),
+        )
+
+    def keeps(self, counts: AlleleCounts) -> np.ndarray:
+        return (counts.carriers >= self.min_carriers) & (counts.frequency >= self.min_maf - 1e-12)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Screened:
+    used: Genotypes  #: The samples and loci that shape the axes.
+    calls: np.ndarray  #: Each used sample's calls at those loci.
+    patchy: Genotypes | None  #: Nearly empty samples to place afterwards, at the same loci.
+    rule: AlleleRule
+    samples: SampleLedger
+    loci: LocusLedger
+    warnings: tuple[str, ...]
+
+
+def count_calls(genotypes: Genotypes) -> np.ndarray:
+    return sum_blocks(methodcaller("calls"), genotypes.blocks, "Counting calls")
+
+
+def _chromosome_verdicts(genotypes: Genotypes, options: Filters) -> tuple[np.ndarray, list[str]]:
+    loci = genotypes.loci
+    verdicts, warnings = np.full(len(loci), KEPT), []
+    declared = split_commas(options.sex_chromosomes)
+    if declared or not (options.no_filter or options.all_chromosomes):
+        on_sex = np.array(sex_chromosomes(loci.chromosome_names, declared))[loci.chromosome]
+        if on_sex.all():
+            warnings.append("Every locus is on a sex chromosome or an organelle, so all were kept.")
+        else:
+            verdicts[on_sex] = SEX
+        if not declared and could_be_human_codes(loci.chromosome_names):
+            warnings.append(
+                "Chromosomes from 23 up were kept as autosomes. If these are PLINK's codes for the human "
+                "X, Y and MT, pass --sex-chromosomes 23,24,25,26."
+            )
+    if not options.no_filter:
+        verdicts[loci.failed_filter] = FAILED
+    return verdicts, warnings
+
+
+def _allele_verdicts(rule: AlleleRule, block: Block) -> np.ndarray:
+    counts = block.counts()
+    per_locus = partial(np.bincount, counts.locus, minlength=len(block.loci))
+    faults = [
+        per_locus(counts.called) == 0,
+        per_locus(counts.variance) == 0,
+        per_locus(rule.keeps(counts)) < 2,
+    ]
+    return np.select(faults, [UNCALLED, INVARIANT, RARE], KEPT)
+
+
+def _locus_ledger(verdicts: np.ndarray, rule: AlleleRule) -> LocusLedger:
+    reasons = {
+        FAILED: "with a FILTER other than PASS or '.'",
+        SEX: "on a sex chromosome or an organelle",
+        UNCALLED: "with no calls",
+        INVARIANT: "invariant",
+        RARE: f"with MAF below {rule.min_maf:g} or fewer than {rule.min_carriers} carriers",
+    }
+    tally = np.bincount(verdicts, minlength=RARE + 1).tolist()
+    return LocusLedger(
+        read=len(verdicts),
+        used=tally[KEPT],
+        set_aside={reason: tally[verdict] for verdict, reason in reasons.items() if tally[verdict]},
+        min_maf=rule.min_maf,
+        min_carriers=rule.min_carriers,
+    )
+
+
+def screen(genotypes: Genotypes, options: Filters, rule: AlleleRule, excluded: dict[str, str]) -> Screened:
+    """Apply the filters, with loci judged again each time samples leave.
+
+    `excluded` gives the reason for each ID that the caller sets aside.
+    """
+    ids = genotypes.ids
+    all_calls = count_calls(genotypes)
+    samples = SampleLedger.all_used(ids, all_calls / genotypes.n_loci).noting(excluded, SET_ASIDE)
+    by_chromosome, warnings = _chromosome_verdicts(genotypes, options)
+    candidates = genotypes.with_loci(by_chromosome == KEPT)
+    held = np.concatenate([block.loci for block in genotypes.blocks])
+    active = first_active = samples.having(USED)
+    while True:
+        if len(active) < MIN_SAMPLES:
+            raise InputError(
+                f"only {len(active)} of its {phrases.counted(len(ids), 'sample')} can be used.",
+                file=genotypes.source,
+                hint=f"a map needs at least {MIN_SAMPLES} samples with calls that are not excluded.",
+            )
+        verdicts, blocks = by_chromosome.copy(), candidates.with_samples(active).blocks
+        judged = map_blocks(partial(_allele_verdicts, rule), blocks, "Counting alleles")
+        for block, found in zip(blocks, judged, strict=True):
+            verdicts[block.loci] = found
+        loci = _locus_ledger(verdicts[held], rule)
+        if not loci.used:
+            reasons = "; ".join(f"{count:,} {reason}" for reason, count in loci.set_aside.items())
+            raise InputError(
+                f"no locus is left ({reasons}).",
+                file=genotypes.source,
+                hint="lower --min-maf and --min-carriers, or pass --no-filter.",
+            )
+        kept = candidates.with_loci(verdicts == KEPT)
+        calls = all_calls if loci.used == loci.read else count_calls(kept)
+        usable = calls[active][calls[active] > 0]
+        least = 1 if options.no_filter else max(1, NEARLY_EMPTY * np.median(usable))
+        if (calls[active] >= least).all():
+            break
+        active = active[calls[active] >= least]
+
+    dropped = np.setdiff1d(first_active, active, assume_unique=True)
+    placeable = calls[dropped] >= MIN_CALLS_TO_PLACE
+    for status, rows, fate in (
+        (PLACED, dropped[placeable], "placed afterwards"),
+        (SET_ASIDE, dropped[~placeable], "left off the map"),
+    ):
+        why = {
+            ids[row]: f"nearly empty: called at {calls[row]:.0f} of the loci used"
+            if all_calls[row]
+            else "no calls"
+            for row in rows
+        }
+        if why:
+            samples = samples.noting(why, status)
+            warnings.append(
+                f"Too few calls to shape an axis, so {fate}: {phrases.listed(why)} ({phrases.counted(len(why), 'sample')})."
+            )
+    return Screened(
+        used=kept.with_samples(active),
+        calls=calls[active],
+        patchy=kept.with_samples(dropped[placeable]) if placeable.any() else None,
+        rule=rule,
+        samples=samples,
+        loci=loci,
+        warnings=tuple(warnings),
+    )

@@ -1,0 +1,115 @@
+"""Options that several commands share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from genocarta.runtime.options.base import Options, option
+
+DEFAULT_SEED = 2010
+DEFAULT_PERMUTATIONS = 10_000
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Common(Options):
+    out: Any = option(None, "Folder to write the results to.", kind=Path, metavar="DIR")
+    figures: bool = option(True, "Draw figures and a report into that folder.")
+    threads: int | None = option(
+        None, "Threads to use; by default, every core.", kind=int, minimum=1, maximum=4096
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Seeded(Options):
+    seed: int = option(
+        DEFAULT_SEED,
+        "The same seed gives the same result on any number of threads.",
+        minimum=0,
+        maximum=2**63 - 1,
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Sheet(Options):
+    samples: Any = option(
+        None, "Sample sheet: IDs, coordinates and any other columns.", kind=Path, metavar="SHEET"
+    )
+    group_by: str | None = option(None, "Sheet column that names the groups.", metavar="COLUMN")
+    exclude: tuple[str, ...] = option(
+        (), "Samples or groups to leave out: names with commas between, or a file of them.", metavar="NAMES"
+    )
+    id_column: str | None = option(None, "The sheet's ID column, by name or number.", metavar="COLUMN")
+    lon_column: str | None = option(None, "The sheet's longitude column.", metavar="COLUMN")
+    lat_column: str | None = option(None, "The sheet's latitude column.", metavar="COLUMN")
+    planar: bool = option(False, "The coordinates are x and y on a plane, not degrees.")
+    by_family: bool = option(False, "The sheet has a row per population, named as the file's family IDs are.")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Filters(Options):
+    min_maf: float | None = option(
+        None,
+        "Leave out alleles rarer than this; by default 0.05 for scaled SNP PCA, else 0.",
+        kind=float,
+        minimum=0,
+        maximum=0.5,
+    )
+    min_carriers: int | None = option(
+        None,
+        "Leave out alleles with fewer carriers; by default 2 for scaled SNP PCA, else 1.",
+        kind=int,
+        minimum=0,
+    )
+    all_chromosomes: bool = option(False, "Keep loci on X, Y, Z, W and MT.")
+    sex_chromosomes: tuple[str, ...] = option(
+        (), "Further chromosomes to set aside, such as 23,24,25,26 in human PLINK files.", metavar="NAMES"
+    )
+    no_filter: bool = option(False, "Drop only invariant loci and samples with no calls.")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Pca(Options):
+    pcs: int = option(10, "Axes to compute.", minimum=1, maximum=1000)
+    scale: str = option(
+        "auto",
+        "How PCA scales each locus; auto is binomial for SNPs, unit for bands and none for other markers.",
+        choices=("auto", "binomial", "patterson", "unit", "none"),
+    )
+    missing: str = option(
+        "pairwise",
+        "PCA compares each pair of samples on the loci called in both, or imputes the mean.",
+        choices=("pairwise", "mean"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Permuting(Seeded):
+    permutations: int = option(
+        DEFAULT_PERMUTATIONS, "Random arrangements to try.", minimum=0, maximum=10_000_000
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Places(Options):
+    level: str = option(
+        "site",
+        "Fit the centroids of sites (of groups, with --group-by), or every sample. Sites are permuted whole.",
+        choices=("site", "group", "individual"),
+    )
+    trust_coordinates: bool = option(False, "Keep sites in the fit that look mistyped.")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Fitting(Places, Permuting):
+    dims: int = option(2, "Leading axes of the map to fit.", minimum=1, maximum=1000)
+    projection: str = option(
+        "auto", "auto, gall-peters, none (plain degrees), an EPSG code or a PROJ string.", metavar="NAME"
+    )
+    cut_longitude: float | None = option(
+        None,
+        "Meridian at which to cut a world map; by default, the empty band that fits best.",
+        kind=float,
+        metavar="DEGREES",
+        minimum=-360,
+        maximum=360,
+    )
