@@ -27,6 +27,7 @@ _HOMES = {
     "demo": "api.run",
     "pca": "api.pca",
     "run": "api.run",
+    "null": "api.null",
     "expect": "api.expect",
     "simulate": "api.simulate",
     "stratification": "api.stratification",

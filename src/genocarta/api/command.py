@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from genocarta.api.report import write_report
 from genocarta.api.result import Result
 from genocarta.io.output import OutputFolder
-from genocarta.runtime.options.base import declared
+from genocarta.runtime.options.base import Spec, declared
 from genocarta.runtime.options.groups import Common
 from genocarta.runtime.parallel import using_threads
 from genocarta.runtime.provenance import Provenance
@@ -37,9 +37,12 @@ def _signature(options: type[Common]) -> inspect.Signature:
 
 
 def _parameter_docs(options: type[Common]) -> str:
+    def kind(spec: Spec) -> str:
+        plain = "path or value" if spec.kind is Path else spec.kind.__name__
+        return " | ".join(map(repr, spec.choices)) or plain
+
     entries = [
-        f"{name} : {'path or value' if spec.kind is Path else ' | '.join(map(repr, spec.choices)) or spec.kind.__name__}"
-        f"{', or a list of them' * spec.many}\n    {spec.help}"
+        f"{name} : {kind(spec)}{', or a list of them' * spec.many}\n    {spec.help}"
         for name, _, spec in declared(options)
     ]
     return "\n".join(["Parameters", "----------", *entries])

@@ -47,7 +47,8 @@ def compare(options: CompareOptions, provenance: Provenance) -> Result:
         name, notes = "the other map", notes + other.notes
     if options.dims > max(len(source.axes), len(target.axes)):
         raise InputError(
-            f"--dims {options.dims} asks for more than its {counted(len(source.axes), 'axis', 'axes')} ({listed(source.axes)}).",
+            f"--dims {options.dims} asks for more than its {counted(len(source.axes), 'axis', 'axes')} "
+            f"({listed(source.axes)}).",
             file=source.source,
             hint="lower --dims.",
         )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from genocarta.api.ordinate import Analysis
 from genocarta.api.result import Result
 from genocarta.api.roster import Roster
 from genocarta.comparison.compare import compare_with
@@ -22,6 +23,14 @@ def geography_of(roster: Roster, ids: tuple[str, ...], left_out: dict[str, str],
         projection=options.projection,
         cut_longitude=options.cut_longitude,
     )
+
+
+def sites_of(analysis: Analysis, options: Fitting) -> Target:
+    """Geography for the points of an analysis. Samples placed afterwards stay out of the fit."""
+    assert analysis.result.map is not None
+    patchy = analysis.screened.patchy
+    placed = dict.fromkeys(patchy.ids if patchy else (), "its position is rough")
+    return geography_of(analysis.roster, analysis.result.map.ids, placed, options)
 
 
 def _is_line(points: np.ndarray) -> bool:

@@ -3,6 +3,7 @@
 from genocarta.api.command import command
 from genocarta.api.ordinate import ordinate
 from genocarta.api.result import Result
+from genocarta.api.study import read_study
 from genocarta.runtime.options.commands import PcaOptions
 from genocarta.runtime.provenance import Provenance
 
@@ -13,4 +14,4 @@ def pca(options: PcaOptions, provenance: Provenance) -> Result:
 
     The result's `map` holds the scores: eigenvectors times the root of their eigenvalue.
     """
-    return ordinate(options, provenance, need_coordinates=False)[0]
+    return ordinate(read_study(options, need_coordinates=False), options, provenance).result

@@ -1,8 +1,9 @@
 """What every public function returns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from genocarta.comparison.result import RV, Procrustes
 from genocarta.data.map import Map
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from genocarta.spatial.null.result import SpatialNull
+
 FORMAT_VERSION = 1
 
 
@@ -26,7 +29,7 @@ FORMAT_VERSION = 1
 class Result:
     """Fields are the keys of summary.json, with None for what does not apply; `repr=False` ones are extra.
 
-    A command with more to show subclasses this and extends `headline`, `sections` and `tables`.
+    A command with more keys subclasses this. What it has to show goes in `findings`.
     """
 
     format_version: int = FORMAT_VERSION
@@ -39,17 +42,25 @@ class Result:
     procrustes: Procrustes | None = None
     rv: RV | None = None
     mantel: None = None
-    spatial_null: None = None
+    spatial_null: "SpatialNull | None" = None
+    findings: tuple[Section, ...] = field(default=(), repr=False)  #: Shown after the fit.
     map: Map | None = field(default=None, repr=False)  #: The points before any fit.
     groups: tuple[str, ...] | None = field(default=None, repr=False)  #: Labels for the map's points.
     target: str = field(default="geography", repr=False)  #: What the map was compared with.
 
+    def adding(self, *findings: Section, warnings: Iterable[str] = (), **fields: Any) -> Self:
+        """With further findings and warnings, and these fields set."""
+        return replace(
+            self, findings=self.findings + findings, warnings=(*self.warnings, *warnings), **fields
+        )
+
     def headline(self) -> list[str]:
         """The answer, in a sentence or two."""
+        further = [sentence for section in self.findings for sentence in section.headline]
         if self.procrustes:
             subject = "The genetic map" if self.ordination else "The map"
-            return [comparison.verdict_sentence(self.procrustes, subject, self.target)]
-        return [ordination.variance_sentence(self.ordination)] if self.ordination else []
+            return [comparison.verdict_sentence(self.procrustes, subject, self.target), *further]
+        return further or ([ordination.variance_sentence(self.ordination)] if self.ordination else [])
 
     def sections(self) -> list[Section]:
         sections = []
@@ -59,6 +70,7 @@ class Result:
                 comparison.rv_sentence(self.rv),
             ]
             sections.append(comparison.fit_section(self.procrustes, self.target, sentences))
+        sections += self.findings
         if self.ordination:
             sections.append(ordination.ordination_section(self.ordination, self.groups))
         if self.samples:
@@ -67,12 +79,13 @@ class Result:
 
     def tables(self) -> dict[str, Columns]:
         """Each table of an output folder by its file's stem, the main one first."""
-        parts = {
-            "aligned": self.procrustes and self.procrustes.alignment,
-            "map": self.map,
-            "samples": self.samples,
-        }
-        return {name: part.columns() for name, part in parts.items() if part}
+        tables: dict[str, Columns] = {}
+        if self.procrustes:
+            tables["aligned"] = self.procrustes.alignment.columns()
+        for section in self.findings:
+            tables |= section.files
+        parts = {"map": self.map, "samples": self.samples}
+        return tables | {name: part.columns() for name, part in parts.items() if part}
 
     def panels(self) -> dict[str, Panel]:
         return {panel.name: panel for section in self.sections() for panel in section.panels}

@@ -9,7 +9,7 @@ from genocarta.io.sheet import read_sheet
 from genocarta.io.text import read_text
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.base import split_commas
-from genocarta.runtime.options.groups import Sheet
+from genocarta.runtime.options.reading import Sheet
 from genocarta.runtime.phrases import listed
 
 
@@ -61,7 +61,8 @@ def _excluded(
     if unknown := sorted(names - known):
         raise InputError(
             f"--exclude names {listed(map(repr, unknown))}, which is no sample, group or file.",
-            hint=f"IDs look like {listed(ids, 3)}; groups are looked up in the --group-by or population column.",
+            hint=f"IDs look like {listed(ids, 3)}; "
+            "groups are looked up in the --group-by or population column.",
         )
     groups = names.difference(ids)
     excluded = {name: "excluded" for name in ids if name in names}

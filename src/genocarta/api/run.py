@@ -4,10 +4,12 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from genocarta.api.command import command
-from genocarta.api.fitting import geography_of, with_fit
+from genocarta.api.fitting import sites_of, with_fit
+from genocarta.api.null import with_spatial_null
 from genocarta.api.ordinate import ordinate
+from genocarta.api.pc_maps import with_pc_maps
 from genocarta.api.result import Result
-from genocarta.quality.ledger import PLACED
+from genocarta.api.study import read_study
 from genocarta.runtime.options.commands import DemoOptions, RunOptions
 from genocarta.runtime.provenance import Provenance
 
@@ -15,10 +17,11 @@ DEMO_DATA = Path(__file__).parents[1] / "demo_data"
 
 
 def _main_job(options: RunOptions, provenance: Provenance) -> Result:
-    result, roster = ordinate(options, provenance, need_coordinates=True)
-    assert result.map is not None and result.samples is not None
-    placed = {result.samples.ids[row]: "its position is rough" for row in result.samples.having(PLACED)}
-    return with_fit(result, geography_of(roster, result.map.ids, placed, options), options)
+    analysis = ordinate(read_study(options, need_coordinates=True), options, provenance)
+    target = sites_of(analysis, options)
+    result = with_fit(analysis.result, target, options)
+    result = with_spatial_null(result, analysis, target, options)
+    return with_pc_maps(result, target)
 
 
 @command(RunOptions)
@@ -34,6 +37,6 @@ def run(options: RunOptions, provenance: Provenance) -> Result:
 def demo(options: DemoOptions, provenance: Provenance) -> Result:
     """Run the main job on the simulated data set that comes with the package."""
     given = {field.name: getattr(options, field.name) for field in fields(options)}
-    inputs = {"genotypes": DEMO_DATA / "genotypes.bed", "samples": DEMO_DATA / "sheet.tsv"}
-    result = _main_job(RunOptions(**given, **inputs), provenance)
+    given |= {"genotypes": DEMO_DATA / "genotypes.bed", "samples": DEMO_DATA / "sheet.tsv"}
+    result = _main_job(RunOptions(**given), provenance)
     return replace(result, notes=("The genotypes are simulated; only the geography is real.", *result.notes))

@@ -14,7 +14,7 @@ import genocarta
 from genocarta.cli.display import BarDisplay, LogDisplay
 from genocarta.cli.parameters import parameters
 from genocarta.runtime.errors import InputError
-from genocarta.runtime.options import commands, simulation, stratification
+from genocarta.runtime.options import commands, null, simulation, stratification
 from genocarta.runtime.options.base import Options
 from genocarta.runtime.progress import Display, shown_on
 
@@ -25,6 +25,7 @@ COMMANDS: dict[str, type[Options]] = {
     "demo": commands.DemoOptions,
     "pca": commands.PcaOptions,
     "compare": commands.CompareOptions,
+    "null": null.NullOptions,
     "expect": simulation.ExpectOptions,
     "simulate": simulation.SimulateOptions,
     "stratification": stratification.StratificationOptions,

@@ -76,14 +76,14 @@ def compare_with(
         scale=fit.transform.scale,
         rotation_degrees=fit.transform.rotation_degrees,
         reflection=fit.transform.reflection,
-        projection=projection and projection.name,
-        cut_longitude=projection and projection.cut_longitude,
+        projection=projection.name if projection else None,
+        cut_longitude=projection.cut_longitude if projection else None,
         cuts=tuple(
             Cut(each.cut_longitude, tried.t)
             for each, tried in zip(projections, fits, strict=False)
             if each.cut_longitude is not None
         ),
-        centroid=projection and Position(*projection.inverse(centre)[0].tolist()),
+        centroid=Position(*projection.inverse(centre)[0].tolist()) if projection else None,
         transform=fit.transform,
         null_distribution=t_null.distribution,
         alignment=align(source, target, best, fit, groups),

@@ -28,17 +28,13 @@ def _set_out_mistyped(sheet: SampleSheet, reasons: list[str]) -> list[str]:
     rows = np.flatnonzero([not reason for reason in reasons])
     suspects, kept = [], []
     for site in far_sites(sheet.coordinates[rows]):
-        names = listed(sorted(sheet.ids[row] for row in rows[site.rows]), 3)
-        where = f"{names} at {sphere.position_text(site.point)} is {site.gap_km:,.0f} km from the other sites"
+        names = [sheet.ids[row] for row in rows[site.rows]]
         if site.slip and site.lone:
             set_out(reasons, np.isin(np.arange(len(reasons)), rows[site.rows]), "coordinates look mistyped")
-            suspects.append(f"{where}, and {site.slip}")
+            suspects.append(site.left_out(names))
         elif site.slip or site.lone:
-            kept.append(f"{where}, and {site.slip}" if site.slip else where)
-    warnings = [
-        f"Left out of the fit as probably mistyped: {suspect}. If it is right, pass --trust-coordinates."
-        for suspect in suspects[:_FAR_SITES_NAMED]
-    ]
+            kept.append(site.described(names))
+    warnings = suspects[:_FAR_SITES_NAMED]
     if len(suspects) > _FAR_SITES_NAMED:
         warnings.append(
             f"{len(suspects) - _FAR_SITES_NAMED} more sites look mistyped; samples.tsv names them."
@@ -116,7 +112,8 @@ def geographic_target(
         raise InputError(
             "its coordinates are planar, so they cannot be projected or cut.",
             file=sheet.source,
-            hint="leave out --projection and --cut-longitude, or name degrees with --lon-column and --lat-column.",
+            hint="leave out --projection and --cut-longitude, "
+            "or name degrees with --lon-column and --lat-column.",
         )
     return Target(
         ids=ids,

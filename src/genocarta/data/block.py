@@ -75,4 +75,7 @@ class Block(Protocol):
     def subset(self, *, samples: np.ndarray | None = None, loci: np.ndarray | None = None) -> Self:
         """The block with only these positions, given as integer arrays."""
 
+    def pooled(self, labels: np.ndarray) -> "DenseBlock":
+        """A column for each group of samples, holding its members' copies. Every sample has a label."""
+
     def to_dense(self) -> "DenseBlock": ...

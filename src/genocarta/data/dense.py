@@ -62,6 +62,10 @@ class DenseBlock:
             block, copies=block.copies.take(samples, axis=1), ploidy=block.ploidy.take(samples, axis=1)
         )
 
+    def pooled(self, labels: np.ndarray) -> Self:
+        members = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.float32)
+        return replace(self, copies=self.copies @ members, ploidy=self.ploidy @ members)
+
     def to_dense(self) -> Self:
         return self
 

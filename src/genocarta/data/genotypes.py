@@ -1,13 +1,17 @@
 """Genotypes: sample IDs, a marker kind and blocks of loci."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from operator import methodcaller
 from typing import Literal, Self
 
 import numpy as np
 
 from genocarta.data.block import Block
+from genocarta.data.groups import label_names
 from genocarta.data.ids import require_unique
 from genocarta.data.loci import Loci
+from genocarta.runtime.parallel import map_blocks
 
 #: The marker kind, never the storage, chooses the statistics.
 MarkerKind = Literal["snp", "multiallelic", "bands", "frequencies", "copy-number"]
@@ -46,6 +50,31 @@ class Genotypes:
             families=self.families and tuple(self.families[sample] for sample in samples),
             blocks=tuple(block.subset(samples=samples) for block in self.blocks),
         )
+
+    def pooled(self, groups: Sequence[str]) -> Self:
+        """The allele frequencies of the groups that each sample is named into, in sorted order."""
+        labels, names = label_names(groups)
+        blocks = map_blocks(methodcaller("pooled", labels), self.blocks, "Pooling samples")
+        kind: MarkerKind = "frequencies"
+        return replace(self, ids=names, families=None, kind=kind, blocks=tuple(blocks))
+
+    def segments(self, count: int) -> list[Self]:
+        """At most `count` runs of neighbouring loci, of nearly equal length, in genome order."""
+        held = np.zeros(len(self.loci), bool)
+        for block in self.blocks:
+            held[block.loci] = True
+        order = self.loci.genome_order()
+        order = order[held[order]]
+        count = min(count, len(order))
+        segment = np.empty(len(self.loci), np.intp)
+        segment[order] = np.arange(len(order)) * count // len(order)
+        parts: list[list[Block]] = [[] for _ in range(count)]
+        for block in self.blocks:
+            rows = np.argsort(segment[block.loci], kind="stable")
+            numbers, starts = np.unique(segment[block.loci[rows]], return_index=True)
+            for number, chosen in zip(numbers, np.split(rows, starts[1:]), strict=True):
+                parts[number].append(block.subset(loci=chosen))
+        return [replace(self, blocks=tuple(blocks)) for blocks in parts]
 
     def with_loci(self, keep: np.ndarray) -> Self:
         """Only the loci where `keep`, a mask over all of `loci`, is true."""

@@ -58,7 +58,7 @@ def join_ids(ours: Sequence[str], theirs: Sequence[str], our_source: str, their_
     """Match exactly, then across letter case and doubled IDs where that is one-to-one."""
     index = {name: row for row, name in enumerate(theirs)}
     rows = np.array([index.get(name, NO_MATCH) for name in ours], np.intp)
-    only_ours = {int(row): ours[row] for row in np.flatnonzero(rows == NO_MATCH)}
+    only_ours = {row: ours[row] for row in np.flatnonzero(rows == NO_MATCH).tolist()}
     taken = set(rows.tolist())
     only_theirs = {row: name for row, name in enumerate(theirs) if row not in taken}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -27,6 +27,18 @@ class Loci:
 
     def __len__(self) -> int:
         return len(self.chromosome)
+
+    @cached_property
+    def positions(self) -> np.ndarray:
+        """In base pairs; 0 where the file gives none."""
+        return np.array([locus.position for locus in self.details()], float)
+
+    def genome_order(self) -> np.ndarray:
+        """The loci by chromosome and position, with ties as in the file."""
+        names = sorted(self.chromosome_names, key=lambda name: (len(name), name))
+        rank = {name: place for place, name in enumerate(names)}
+        chromosome = np.array([rank[name] for name in self.chromosome_names])[self.chromosome]
+        return np.lexsort((self.positions, chromosome))
 
     @classmethod
     def from_runs(

@@ -59,10 +59,16 @@ class PackedBlock:
     def to_dense(self) -> DenseBlock:
         meanings = np.tile(np.arange(4, dtype=np.float32), (len(self.rows), 1))
         codes = kernels.expand(self.packed, self.rows, self.samples, meanings).astype(np.uint8)
-        ploidy = (2 * CALLED_CODE).astype(np.uint8)[codes]
-        counted = (2 * SHARE_OF_CODE).astype(np.uint8)[codes]
+        return self._dense(
+            *((2 * by_code).astype(np.uint8)[codes] for by_code in (SHARE_OF_CODE, CALLED_CODE))
+        )
+
+    def pooled(self, labels: np.ndarray) -> DenseBlock:
+        return self._dense(*kernels.pool(self.packed, self.rows, self.samples, labels))
+
+    def _dense(self, counted: np.ndarray, ploidy: np.ndarray) -> DenseBlock:
         return DenseBlock(
-            copies=np.stack([counted, ploidy - counted], axis=1).reshape(-1, len(self.samples)),
+            copies=np.stack([counted, ploidy - counted], axis=1).reshape(-1, ploidy.shape[1]),
             ploidy=ploidy,
             locus=np.repeat(np.arange(len(self.rows)), 2),
             loci=self.loci,

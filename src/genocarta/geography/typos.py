@@ -7,6 +7,7 @@ import numpy as np
 from genocarta.geography import sphere
 from genocarta.geography.sites import SITE_SHARE, distinct_points
 from genocarta.kernels.neighbours import diameter
+from genocarta.runtime.phrases import listed
 
 #: Far sites are lone, and so suspect, while they are one site or no more than this share of all.
 LONE_SHARE = 0.05
@@ -20,6 +21,17 @@ class FarSite:
     gap_km: float  #: To the nearest of the other sites.
     slip: str | None  #: The mistake that would explain it, if one does.
     lone: bool
+
+    def described(self, names: list[str]) -> str:
+        position = sphere.position_text(self.point)
+        where = f"{listed(sorted(names), 3)} at {position} is {self.gap_km:,.0f} km from the other sites"
+        return f"{where}, and {self.slip}" if self.slip else where
+
+    def left_out(self, names: list[str]) -> str:
+        return (
+            f"Left out of the fit as probably mistyped: {self.described(names)}. "
+            "If it is right, pass --trust-coordinates."
+        )
 
 
 def _central_point(vectors: np.ndarray) -> np.ndarray:
@@ -86,7 +98,7 @@ def far_sites(points: np.ndarray) -> list[FarSite]:
                 point=places[place],
                 gap_km=_gap_km(places[place], rest),
                 slip=_slip(places[place], rest, gap, span),
-                lone=not places[place].any() or other_sites + 1 <= max(1, LONE_SHARE * len(places)),
+                lone=not places[place].any() or int(other_sites) + 1 <= max(1, LONE_SHARE * len(places)),
             )
         )
     return sorted(found, key=lambda site: -site.gap_km)

@@ -19,6 +19,7 @@ TableSource: TypeAlias = "str | PathLike[str] | pd.DataFrame"
 
 #: Lines enough to tell a file's layout from.
 SAMPLED_LINES = 60
+PEEKED_BYTES = 1 << 20
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls.
 COMMENT = re.compile(r'\s*"?#(?:[#\s]|eigvals|[^\t,;\s]*$)|"?sep=.\W*$')
 DECIMAL_COMMA = re.compile(r'"?[-−+]?\d+,\d+(?:[eE][-+]?\d+)?"?')
@@ -194,6 +195,17 @@ def read_grid(source: TableSource, description: str) -> Grid:
             hint="open it and save as CSV.",
         )
     return parse_grid(decode(content, path), str(path))
+
+
+def peek_grid(path: Path) -> Grid | None:
+    """The whole lines at the start of a file, or None if it is not a text table."""
+    content = read_bytes(path, PEEKED_BYTES)
+    if len(content) == PEEKED_BYTES:
+        content = content.rpartition(b"\n")[0]
+    try:
+        return parse_grid(decode(content, path), str(path))
+    except InputError:
+        return None
 
 
 def uncompressed_name(path: str | PathLike[str]) -> Path:

@@ -22,6 +22,7 @@ from genocarta.io.id_column import (
 )
 from genocarta.io.numbers import is_fraction, mostly_numbers, to_numbers
 from genocarta.io.table import Table, to_table
+from genocarta.io.table_layout import CHROMOSOME_NAMES, LOCUS_NAMES
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import listed
 
@@ -29,7 +30,6 @@ AXIS_NAME = re.compile(
     r"(pc|pco|pcoa|n?mds|c|dim|dimension|axis|ev|eigenvector|comp|ld|umap|tsne)[ ._]?(\d+)(?:_avg|\W.*%.*)?",
     re.IGNORECASE,
 )
-LOCUS_NAMES = frozenset({"chrom", "chr", "snp", "snpid", "rsid", "locus", "marker", "variant", "nonmaj"})
 LOADING_SUFFIXES = (".eigenvec.var", ".eigenvec.allele", ".snpweights", ".loadings")
 
 
@@ -103,7 +103,7 @@ def _refuse_matrix(values: np.ndarray, source: str) -> None:
 
 
 def _refuse_loadings(table: Table) -> None:
-    named = LOCUS_NAMES.intersection(map(plain_name, table.names))
+    named = (LOCUS_NAMES | CHROMOSOME_NAMES).intersection(map(plain_name, table.names))
     rs_numbers = any(
         all(re.fullmatch(r"rs\d+(_\w+)?", cell) for cell in cells) for cells in table.columns[:2]
     )

@@ -84,7 +84,8 @@ class OutputFolder:
             blocked_by_file = os.path.lexists(path.parent) and not path.parent.is_dir()
             if blocked_by_file or (os.path.lexists(path) and name not in ours):
                 raise InputError(
-                    "a result would overwrite this file, which genocarta did not write or which was edited since.",
+                    "a result would overwrite this file, which genocarta did not write "
+                    "or which was edited since.",
                     file=path.parent if blocked_by_file else path,
                     hint=f"move it, or {_ELSEWHERE}",
                 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from gzip import BadGzipFile
 from pathlib import Path
 from typing import IO, cast
 
@@ -12,6 +11,7 @@ from zlib_ng import gzip_ng, zlib_ng
 from genocarta.runtime.errors import InputError
 
 GZIP_MAGIC = b"\x1f\x8b"
+DAMAGE = (EOFError, gzip_ng.BadGzipFile, cast("type[Exception]", zlib_ng.error))
 
 
 def damaged_stream(path: Path, detail: object) -> InputError:
@@ -29,7 +29,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         with path.open("rb") as stream:
             compressed = stream.peek(2).startswith(GZIP_MAGIC)
             yield cast("IO[bytes]", gzip_ng.open(stream)) if compressed else stream
-    except (EOFError, BadGzipFile, zlib_ng.error) as error:
+    except DAMAGE as error:
         raise damaged_stream(path, error) from error
     except OSError as error:
         raise InputError(
@@ -44,8 +44,14 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
 
 def decode(content: bytes, path: Path) -> str:
     """Text with Unix line ends."""
+    # A table is not prose: rated on more than one character, 12° in UTF-8 can lose to 12Â° in Windows-1252.
     match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
+        content,
+        steps=1,
+        chunk_size=1,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=10,
+        preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in str(match):
         raise InputError("is not a text file.", file=path, hint="save it as CSV or tab-separated UTF-8 text.")

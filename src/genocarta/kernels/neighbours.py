@@ -67,7 +67,7 @@ def _gather(
 def tight_clusters(points: np.ndarray, reach: float, precedence: np.ndarray) -> np.ndarray:
     """Label clusters in which every two points are within `reach`.
 
-    Crowded points go first, with ties settled by `precedence`, and each joins the oldest cluster that it fits.
+    Crowded points go first, ties settled by `precedence`, and each joins the oldest cluster that it fits.
     """
     along = points[:, np.ptp(points, axis=0).argmax()]
     order = np.argsort(along)

@@ -99,6 +99,41 @@ def count_calls(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray) -> np
 
 
 @kernel
+def _pool(
+    packed: np.ndarray,
+    rows: np.ndarray,
+    positions: np.ndarray,
+    bounds: np.ndarray,
+    tile: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    words = np.empty(len(positions), np.uint32)
+    for first in range(0, len(rows), TILE_LOCI):
+        fill_tile(packed, rows, first, tile)
+        for sample in range(len(positions)):
+            words[sample] = tile[positions[sample]]
+        for group in range(len(bounds) - 1):
+            members = words[bounds[group] : bounds[group + 1]]
+            for locus in range(min(TILE_LOCI, len(rows) - first)):
+                counted = called = np.uint32(0)
+                for member in range(len(members)):
+                    twice_code = np.uint32(members[member] >> 2 * locus & 3) << 1
+                    # Each constant is four two-bit answers, one for each code.
+                    counted = np.uint32(counted + (0b00_01_00_10 >> twice_code & 3))
+                    called = np.uint32(called + (0b10_10_00_10 >> twice_code & 3))
+                totals[0, first + locus, group], totals[1, first + locus, group] = counted, called
+
+
+def pool(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each group's copies of the counted allele, and its copies called; shape (2, loci, groups)."""
+    order = np.argsort(labels)
+    bounds = np.searchsorted(labels[order], np.arange(labels.max() + 2))
+    totals = np.empty((2, len(rows), len(bounds) - 1), np.float32)
+    _pool(packed, rows, tile_positions(packed, samples[order]), bounds, new_tile(packed), totals)
+    return totals
+
+
+@kernel
 def _expand(
     packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, values: np.ndarray, dense: np.ndarray
 ) -> None:
@@ -147,7 +182,7 @@ def sum_values(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, values
 
 
 @inlined
-def _table_rows(word: np.uint32) -> tuple[int, int, int, int]:
+def _table_rows(word: np.uint32) -> tuple[np.int64, ...]:
     bits = np.int64(word)
     return (
         (bits & 255) * FLOAT_LANES,

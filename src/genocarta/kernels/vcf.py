@@ -161,7 +161,8 @@ def _scan(
     codes: np.ndarray,
     tally: np.ndarray,
 ) -> int:
-    n_samples, start, zero = ploidy.shape[1], np.int64(0), np.uint8(0)
+    n_samples, zero = ploidy.shape[1], np.uint8(0)
+    start = int(np.int64(0))  # Not a literal, which would compile every callee twice.
     tab, newline = np.int64(TAB), np.int64(NEWLINE)
     while start < len(text):
         tally[LINE_START] = start

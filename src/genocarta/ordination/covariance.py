@@ -8,7 +8,9 @@ from operator import methodcaller
 import numpy as np
 
 from genocarta.data.block import Columns
+from genocarta.data.genotypes import Genotypes
 from genocarta.ordination.pairwise import Reciprocals
+from genocarta.quality.overlap import joint_calls, thin_limit
 from genocarta.runtime.parallel import spans, sum_blocks
 
 _CELLS_AT_ONCE = 1 << 21
@@ -30,6 +32,20 @@ def gram(columns: Columns, n_samples: int) -> np.ndarray:
 
 def whole_gram(blocks: Sequence[Columns], n_samples: int) -> np.ndarray:
     return sum_blocks(partial(gram, n_samples=n_samples), blocks, "Comparing samples")
+
+
+def covariance_matrix(
+    genotypes: Genotypes, columns: Sequence[Columns], missing: str, *, complete: bool = False
+) -> np.ndarray:
+    """The whole matrix, from the standardised blocks. `complete` says that no call is missing."""
+    everyone = np.arange(len(genotypes.ids))
+    divisor: np.ndarray | int = genotypes.n_loci
+    if not complete:
+        joint = joint_calls(genotypes, everyone)
+        limit = thin_limit(genotypes, joint, everyone)
+        if missing == "pairwise":
+            divisor = np.maximum(joint, limit, out=joint)  # Shrinks a thin pair towards zero.
+    return whole_gram(columns, len(everyone)) / divisor
 
 
 @dataclass(frozen=True, eq=False)

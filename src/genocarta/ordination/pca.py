@@ -9,13 +9,12 @@ from genocarta.data.block import Columns
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.map import Map
 from genocarta.ordination import eigen, pairwise
-from genocarta.ordination.covariance import ImplicitCovariance, whole_gram
+from genocarta.ordination.covariance import ImplicitCovariance, covariance_matrix
 from genocarta.ordination.eigen import Eigenpairs
 from genocarta.ordination.placement import place
 from genocarta.ordination.result import Ordination
 from genocarta.ordination.scaling import standardise
 from genocarta.quality.filters import Screened
-from genocarta.quality.ledger import SET_ASIDE
 from genocarta.quality.overlap import joint_calls, thin_limit
 from genocarta.runtime.parallel import map_blocks, sum_blocks
 
@@ -28,17 +27,6 @@ RECIPROCAL_TOLERANCE = 0.02
 
 def whole_spectrum_is_cheap(n_samples: int, n_loci: int, axes: int) -> bool:
     return n_samples <= max(700, 5 * axes) or (n_samples <= 1000 and n_loci <= 30_000)
-
-
-def _matrix(genotypes: Genotypes, columns: list[Columns], complete: bool, missing: str) -> np.ndarray:
-    everyone = np.arange(len(genotypes.ids))
-    divisor: np.ndarray | int = genotypes.n_loci
-    if not complete:
-        joint = joint_calls(genotypes, everyone)
-        limit = thin_limit(genotypes, joint, everyone)
-        if missing == "pairwise":
-            divisor = np.maximum(joint, limit, out=joint)  # Shrinks a thin pair towards zero.
-    return whole_gram(columns, len(everyone)) / divisor
 
 
 def _misfit_rows(
@@ -63,7 +51,7 @@ def _eigenpairs(
     n, n_loci = len(calls), genotypes.n_loci
     complete = calls.min() == n_loci
     if whole_spectrum_is_cheap(n, n_loci, axes):
-        matrix = _matrix(genotypes, columns, complete, missing)
+        matrix = covariance_matrix(genotypes, columns, missing, complete=complete)
         return eigen.decompose(matrix, axes), matrix.trace()
 
     start = eigen.starting_vectors(genotypes.ids)
@@ -83,7 +71,7 @@ def _eigenpairs(
     for _ in range(3):
         reciprocals = pairwise.approximate(np.maximum(joint, limit), landmarks, calls)
         if n <= min(SAMPLES_PER_RANK * reciprocals.rank, MAX_MATRIX_SAMPLES):
-            matrix = _matrix(genotypes, columns, complete, missing)
+            matrix = covariance_matrix(genotypes, columns, missing, complete=complete)
             return eigen.iterate(matrix.dot, start, axes), matrix.trace()
         pairs = solve(reciprocals)
         if calls.min() >= (1 - RECIPROCAL_TOLERANCE) * n_loci:  # No entry can be further off than that.
@@ -111,11 +99,6 @@ def principal_components(screened: Screened, *, pcs: int, scale: str, missing: s
         noise = max(0, trace - pairs.values.sum()) / (n - 1 - axes) if axes < n - 1 else pairs.values[-1]
         placed = place(genotypes.blocks, screened.patchy.blocks, scores, noise, scale, screened.rule)
         ids, scores = ids + screened.patchy.ids, np.vstack([scores, placed])
-    row_of = {name: row for row, name in enumerate(ids)}
-    ledger = screened.samples
-    as_read = [
-        row_of[name] for name, status in zip(ledger.ids, ledger.status, strict=True) if status != SET_ASIDE
-    ]
     names = tuple(f"PC{axis + 1}" for axis in range(axes))
 
     tests = None
@@ -131,7 +114,5 @@ def principal_components(screened: Screened, *, pcs: int, scale: str, missing: s
         missing=missing,
         residuals=pairs.residuals,
         tracy_widom=tests,
-        map=Map(ids=ids, axes=names, coordinates=scores, source=genotypes.source).with_samples(
-            np.array(as_read)
-        ),
+        map=screened.in_order(Map(ids=ids, axes=names, coordinates=scores, source=genotypes.source)),
     )

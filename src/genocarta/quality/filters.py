@@ -1,6 +1,7 @@
 """Choosing the samples and loci that shape a map."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import methodcaller
 
@@ -8,6 +9,8 @@ import numpy as np
 
 from genocarta.data.block import AlleleCounts, Block
 from genocarta.data.genotypes import Genotypes
+from genocarta.data.groups import group_sizes, label_names
+from genocarta.data.map import Map
 from genocarta.quality.chromosomes import could_be_human_codes, sex_chromosomes
 from genocarta.quality.ledger import PLACED, SET_ASIDE, USED, LocusLedger, SampleLedger
 from genocarta.runtime import phrases
@@ -53,6 +56,26 @@ class Screened:
     samples: SampleLedger
     loci: LocusLedger
     warnings: tuple[str, ...]
+    sizes: np.ndarray | None = None  #: The samples behind each row of `used`, where rows are populations.
+
+    def in_order(self, points: Map) -> Map:
+        """A map of the samples used and placed, in the order in which they were read."""
+        if self.patchy is None:
+            return points
+        row_of = {name: row for row, name in enumerate(points.ids)}
+        return points.with_samples(np.array([row_of[name] for name in self.samples.ids if name in row_of]))
+
+    def pooled(self, group_of: Mapping[str, str]) -> "Screened":
+        """With the allele frequencies of groups in place of the samples in use."""
+        groups = [group_of[name] for name in self.used.ids]
+        used = self.used.pooled(groups)
+        return replace(
+            self,
+            used=used,
+            calls=count_calls(used),
+            rule=AlleleRule(),
+            sizes=group_sizes(label_names(groups)[0]),
+        )
 
 
 def count_calls(genotypes: Genotypes) -> np.ndarray:
@@ -108,10 +131,18 @@ def _locus_ledger(verdicts: np.ndarray, rule: AlleleRule) -> LocusLedger:
     )
 
 
-def screen(genotypes: Genotypes, options: Filters, rule: AlleleRule, excluded: dict[str, str]) -> Screened:
+def screen(
+    genotypes: Genotypes,
+    options: Filters,
+    rule: AlleleRule,
+    excluded: dict[str, str],
+    *,
+    placing: bool = True,
+) -> Screened:
     """Apply the filters, with loci judged again each time samples leave.
 
-    `excluded` gives the reason for each ID that the caller sets aside.
+    `excluded` gives the reason for each ID that the caller sets aside. Without `placing`, nearly
+    empty samples are set aside too.
     """
     ids = genotypes.ids
     all_calls = count_calls(genotypes)
@@ -148,7 +179,7 @@ def screen(genotypes: Genotypes, options: Filters, rule: AlleleRule, excluded: d
         active = active[calls[active] >= least]
 
     dropped = np.setdiff1d(first_active, active, assume_unique=True)
-    placeable = calls[dropped] >= MIN_CALLS_TO_PLACE
+    placeable = placing & (calls[dropped] >= MIN_CALLS_TO_PLACE)
     for status, rows, fate in (
         (PLACED, dropped[placeable], "placed afterwards"),
         (SET_ASIDE, dropped[~placeable], "left off the map"),
@@ -161,9 +192,8 @@ def screen(genotypes: Genotypes, options: Filters, rule: AlleleRule, excluded: d
         }
         if why:
             samples = samples.noting(why, status)
-            warnings.append(
-                f"Too few calls to shape an axis, so {fate}: {phrases.listed(why)} ({phrases.counted(len(why), 'sample')})."
-            )
+            number = phrases.counted(len(why), "sample")
+            warnings.append(f"Too few calls to shape an axis, so {fate}: {phrases.listed(why)} ({number}).")
     return Screened(
         used=kept.with_samples(active),
         calls=calls[active],

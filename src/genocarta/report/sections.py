@@ -1,9 +1,11 @@
 """The parts of a report, free of any plotting or templating."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from genocarta.io.writers import Columns
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,6 +30,8 @@ class Section:
     sentences: Sequence[str] = ()
     panels: Sequence[Panel] = ()
     tables: Sequence[Table] = ()
+    headline: Sequence[str] = ()  #: What it adds to the answer at the top.
+    files: Mapping[str, Columns] = field(default_factory=dict)  #: Tables for the output folder, by stem.
 
 
 def figure(module: str, name: str, *arguments: Any, **options: Any) -> Callable[..., "Figure"]:

@@ -16,6 +16,10 @@ class Input:
     bytes: int | None  #: None for a prefix that stands for several files.
 
 
+def _size(path: Path) -> int | None:
+    return path.stat().st_size if os.path.isfile(path) else None  # noqa: PTH113 (is_file can raise)
+
+
 def _recorded(value: Any) -> Any:
     if isinstance(value, tuple):
         return [_recorded(each) for each in value]
@@ -55,8 +59,6 @@ class Provenance:
             command=command,
             options=recorded,
             seed=recorded.get("seed"),
-            inputs=tuple(
-                Input(str(path), path.stat().st_size if os.path.isfile(path) else None) for path in paths
-            ),  # noqa: PTH113 (Path.is_file raises on some names)
+            inputs=tuple(Input(str(path), _size(path)) for path in paths),
             command_line=shlex.join(words),
         )

@@ -45,6 +45,10 @@ def argument(help: str, *, many: bool = False) -> Any:
     return option(() if many else MISSING, help, kind=Path, positional=True)
 
 
+def required_sheet() -> Any:
+    return option(MISSING, "Sample sheet: IDs and coordinates.", kind=Path, metavar="SHEET")
+
+
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 

@@ -1,24 +1,23 @@
 """Each command's options. A class's docstring is the command's help."""
 
-from dataclasses import MISSING, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from genocarta.runtime.options.base import argument, option
-from genocarta.runtime.options.groups import Common, Filters, Fitting, Pca, Sheet
-
-GENOTYPES_HELP = "A PLINK file or prefix, or a VCF."
+from genocarta.runtime.options.base import argument, option, required_sheet
+from genocarta.runtime.options.groups import Common, Fitting, Ordinating, Pca, Studying, Units
+from genocarta.runtime.options.null import Judging
+from genocarta.runtime.options.reading import Sheet
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class RunOptions(Sheet, Fitting, Pca, Filters, Common):
+class RunOptions(Fitting, Ordinating, Judging, Common):
     """Draw the genetic map of GENOTYPES and test how closely it matches geography.
 
     Example: genocarta run wolves.vcf.gz --samples sites.csv --out results
     """
 
-    genotypes: Any = argument(GENOTYPES_HELP)
-    samples: Any = option(MISSING, "Sample sheet: IDs and coordinates.", kind=Path, metavar="SHEET")
+    samples: Any = required_sheet()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -30,13 +29,12 @@ class DemoOptions(Fitting, Common):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class PcaOptions(Pca, Filters, Sheet, Common):
+class PcaOptions(Pca, Units, Studying, Common):
     """Compute the principal components of GENOTYPES.
 
     Example: genocarta pca wolves.bed --pcs 20 --out pcs
     """
 
-    genotypes: Any = argument(GENOTYPES_HELP)
     figures: bool = option(False, "Draw figures and a report into the output folder.")
 
 

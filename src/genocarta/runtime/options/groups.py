@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from genocarta.runtime.options.base import Options, option
+from genocarta.runtime.options.reading import Reading, Sheet
 
 DEFAULT_SEED = 2010
 DEFAULT_PERMUTATIONS = 10_000
@@ -30,22 +31,6 @@ class Seeded(Options):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Sheet(Options):
-    samples: Any = option(
-        None, "Sample sheet: IDs, coordinates and any other columns.", kind=Path, metavar="SHEET"
-    )
-    group_by: str | None = option(None, "Sheet column that names the groups.", metavar="COLUMN")
-    exclude: tuple[str, ...] = option(
-        (), "Samples or groups to leave out: names with commas between, or a file of them.", metavar="NAMES"
-    )
-    id_column: str | None = option(None, "The sheet's ID column, by name or number.", metavar="COLUMN")
-    lon_column: str | None = option(None, "The sheet's longitude column.", metavar="COLUMN")
-    lat_column: str | None = option(None, "The sheet's latitude column.", metavar="COLUMN")
-    planar: bool = option(False, "The coordinates are x and y on a plane, not degrees.")
-    by_family: bool = option(False, "The sheet has a row per population, named as the file's family IDs are.")
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Filters(Options):
     min_maf: float | None = option(
         None,
@@ -68,8 +53,39 @@ class Filters(Options):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Pca(Options):
+class Units(Options):
+    unit: str = option(
+        "individual",
+        "What a point stands for: a sample, or the allele frequencies of a --group-by group.",
+        choices=("individual", "population"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Axes(Options):
     pcs: int = option(10, "Axes to compute.", minimum=1, maximum=1000)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Metric(Options):
+    metric: str = option(
+        "allele-sharing",
+        "The genetic distance. nei and fst (Hudson's) are meant for populations, and jaccard for bands.",
+        choices=("allele-sharing", "euclidean", "jaccard", "nei", "fst"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Mds(Metric, Axes):
+    correction: str = option(
+        "none",
+        "Add a constant to the distances of an MDS so that no eigenvalue is negative.",
+        choices=("none", "lingoes", "cailliez"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Pca(Axes):
     scale: str = option(
         "auto",
         "How PCA scales each locus; auto is binomial for SNPs, unit for bands and none for other markers.",
@@ -113,3 +129,13 @@ class Fitting(Places, Permuting):
         minimum=-360,
         maximum=360,
     )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Studying(Sheet, Reading, Filters):
+    """Genotypes, a sheet if there is one, and which of their samples and loci to use."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ordinating(Pca, Mds, Units, Studying):
+    method: str = option("pca", "How to draw the genetic map.", choices=("pca", "mds"))

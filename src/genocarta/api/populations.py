@@ -1,0 +1,51 @@
+"""`--unit population`: groups of samples in place of the samples."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from genocarta.api.roster import Roster
+from genocarta.data.groups import NO_GROUP, first_members, label_names, renumbered
+from genocarta.geography.sites import site_centres
+from genocarta.geography.typos import far_sites
+from genocarta.runtime.errors import InputError
+
+
+def population_of(roster: Roster, ids: tuple[str, ...]) -> dict[str, str]:
+    """Each sample's population, or empty text."""
+    names = roster.labels(ids)
+    if names is None:
+        raise InputError(
+            "--unit population needs to know each sample's population.",
+            hint="give a sheet with --samples, and name its column with --group-by.",
+        )
+    return dict(zip(ids, names, strict=True))
+
+
+def pooled_roster(roster: Roster, members: dict[str, str], *, trust_coordinates: bool) -> Roster:
+    """A row for each population, at the centre of its `members`, with the cells that they all share."""
+    sheet = roster.sheet_for(tuple(members))
+    labels, names = label_names(list(members.values()))
+    located = np.flatnonzero(sheet.located)
+    warnings = []
+    if not (sheet.planar or trust_coordinates):
+        # Averaged in, one mistyped sample would move its population by too little to be noticed.
+        for site in far_sites(sheet.coordinates[located]):
+            rows = np.flatnonzero(sheet.located)[site.rows]
+            if site.slip and site.lone and np.isin(labels[rows], labels[np.setdiff1d(located, rows)]).all():
+                located = np.setdiff1d(located, rows)
+                warnings.append(site.left_out([sheet.ids[row] for row in rows]))
+    centres = np.full((len(names), 2), np.nan)
+    if len(located):
+        known = np.where(np.isin(np.arange(len(labels)), located), labels, NO_GROUP)
+        known = renumbered(known, labels)
+        centres[np.unique(labels[located])] = site_centres(sheet.coordinates, sheet.planar, known)
+    first = first_members(labels)
+    shared = {
+        heading: tuple(cells[row] for row in first)
+        for heading, cells in sheet.columns.items()
+        if all(cell == cells[first[label]] for cell, label in zip(cells, labels, strict=True))
+    }
+    column = roster.group_by or sheet.population_column
+    pooled = replace(sheet, ids=names, coordinates=centres, columns=shared, warnings=tuple(warnings))
+    return Roster(sheet=pooled, group_by=column, excluded={})

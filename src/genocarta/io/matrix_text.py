@@ -1,0 +1,223 @@
+"""The layouts in which a matrix is written as text: squares and triangles, with or without labels."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from genocarta.io.grid import Grid, trimmed
+from genocarta.io.numbers import (
+    WHOLE_NUMBER,
+    is_fraction,
+    is_missing,
+    is_number,
+    to_number,
+    to_numbers,
+    unreadable,
+)
+
+PHYLIP_NAME_WIDTH = 10
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class WrittenMatrix:
+    rows: list[np.ndarray]  #: Each up to its last cell that is filled, with NaN for gaps.
+    row_labels: Sequence[str] | None = None
+    column_labels: Sequence[str] | None = None
+    truncated_labels: bool = False
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.array([len(row) for row in self.rows])
+
+
+def _is_word(cell: str) -> bool:
+    return not is_number(cell) and not is_missing(cell)
+
+
+def _numbers(grid: Grid, text: str) -> tuple[np.ndarray, str | None]:
+    """The numbers in part of a record, and the first cell that is neither a number nor a gap."""
+    text = text.rstrip(f" {grid.separator or ''}")
+    if not text.strip():
+        return np.empty(0), None
+    with suppress(ValueError):
+        numbers = np.loadtxt([text], delimiter=grid.separator, comments=None, ndmin=1)
+        if not np.isinf(numbers).any():
+            return numbers, None
+    cells = grid.split(text)
+    numbers = to_numbers(cells)
+    return numbers, next((cells[at] for at in unreadable(cells, numbers)), None)
+
+
+def _first_and_rest(grid: Grid, record: str) -> tuple[str, str]:
+    first, *rest = record.split(grid.separator, 1)
+    return first.strip(), "".join(rest)
+
+
+def is_phylip(grid: Grid) -> bool:
+    """Whether the first line is a count, and not the tip of a triangle of whole numbers."""
+    if len(grid) < 3 or len(first := trimmed(grid.cells(0))) != 1 or not first[0].isdecimal():
+        return False
+    second = trimmed(grid.cells(1))
+    return 1 < int(first[0]) < len(grid) and (len(second) != 2 or not is_number(second[0]))
+
+
+def _phylip_rows(grid: Grid, lengths: range | list[int], fixed_names: bool) -> WrittenMatrix | None:
+    """Rows of these lengths, each wrapped over any number of lines, if the file fits them."""
+    records, names, rows = iter(grid.records[1:]), [], []
+    for length in lengths:
+        if (record := next(records, None)) is None:
+            return None
+        name, text = _first_and_rest(grid, record)
+        if fixed_names:
+            name, text = record[:PHYLIP_NAME_WIDTH].strip(), record[PHYLIP_NAME_WIDTH:]
+        row, word = _numbers(grid, text)
+        parts = [row]
+        missing = length - len(row)
+        while missing > 0 and not word and (record := next(records, None)):
+            row, word = _numbers(grid, record)
+            parts.append(row)
+            missing -= len(row)
+        if missing or word:
+            return None
+        names.append(name)
+        rows.append(np.concatenate(parts))
+    if next(records, None):
+        return None
+    full_width = any(len(name) == PHYLIP_NAME_WIDTH for name in names)
+    return WrittenMatrix(rows=rows, row_labels=names, truncated_labels=full_width)
+
+
+def _phylip(grid: Grid) -> WrittenMatrix:
+    n = int(grid.cells(0)[0])
+    readings = []
+    # Of a triangle with its diagonal, last: the 1 of a name such as "Pop 1" could pass for a value.
+    for lengths in ([n] * n, range(n), range(n - 1, -1, -1), range(1, n + 1)):
+        for fixed_names in (False, True):
+            if reading := _phylip_rows(grid, lengths, fixed_names):
+                if len(set(reading.row_labels or ())) == n:
+                    return reading
+                readings.append(reading)
+    if not readings:
+        raise grid.error(
+            f"announces a PHYLIP matrix of {n} names, but what follows is no square or triangle of that size.",
+            hint="check the count, and that every row has a name and all its distances.",
+            row=0,
+        )
+    return readings[0]
+
+
+def _holds_no_distances(cells: list[str]) -> bool:
+    rest = [cell for cell in cells[1:] if cell]
+    words = sum(map(_is_word, rest))
+    if not rest:
+        return _is_word(cells[0])
+    return 2 * words > len(rest) or (words > 0 and not any(map(is_fraction, rest)))
+
+
+def _below_titles(grid: Grid) -> tuple[Grid, bool]:
+    """The grid from its header or its first row on, and whether words show that it has a header."""
+    head = [trimmed(grid.cells(row)) for row in range(min(len(grid), 8))]
+    first = next((row for row, cells in enumerate(head) if not _holds_no_distances(cells)), len(head))
+    if first == len(head):
+        raise grid.error("holds no distances.", hint="give a square or a triangle of numbers.")
+    below_one_name = (
+        first and len(head[first - 1]) == 1 and len(head[first]) == 2 and _is_word(head[first][0])
+    )
+    if below_one_name and any(to_number(cells[-1]) != 0 for cells in head[first:]):
+        first -= 1  # The first row of a triangle without its diagonal is just a name.
+    above = head[first - 1] if first else []
+    fits = abs(len(above) - (len(grid) - first)) <= 1 or head[first][0] in above
+    numbered = first < len(head) - 1 and not any(map(is_fraction, head[first])) and not head[first][0]
+    has_header = len(above) > 1 and (fits or grid.delimiter is not None) and not (numbered and not fits)
+    return grid.below(first - has_header), has_header
+
+
+def _could_number_samples(cells: Sequence[str]) -> bool:
+    return len(set(cells)) == len(cells) > 1 and all(map(WHOLE_NUMBER.fullmatch, cells))
+
+
+def _find_labels(grid: Grid, has_header: bool) -> tuple[bool, bool]:
+    """Whether the first row and the first column are labels, which may themselves be numbers."""
+    top, last = trimmed(grid.cells(0)), trimmed(grid.cells(len(grid) - 1))
+    side = [_first_and_rest(grid, record)[0] for record in grid.records]
+    inner = (cell for row in range(1, min(len(grid), 4)) for cell in grid.cells(row)[1:50])
+    fractions = any(map(is_fraction, inner))
+    has_side = 2 * sum(map(_is_word, side[1:])) > len(side[1:])
+    mirrored = len(set(side[1:])) == len(side) - 1 > 1 and "" not in side[1:]
+    if mirrored and (set(top) == set(side[1:]) or (set(top[1:]) == set(side[1:]) and not is_number(top[0]))):
+        return True, True
+    if not has_header and len(top) > 2 and _could_number_samples(top[1:]):
+        has_header = fractions or (len(top) == len(last) == len(grid) - 1 and not has_side)
+    if not has_side and not any(map(is_fraction, side)) and len(set(side[1:])) == len(side) - 1 > 1:
+        has_side = fractions or any(map(_is_word, side[1:])) or len(top) == len(last) == len(grid) + 1
+    return has_header, has_side
+
+
+def parse_matrix(grid: Grid) -> WrittenMatrix:
+    if is_phylip(grid):
+        return _phylip(grid)
+    grid, has_header = _below_titles(grid)
+    has_header, has_side = _find_labels(grid, has_header)
+    body = grid.below(has_header)
+    names, rows = [], []
+    for row, record in enumerate(body.records):
+        name, text = _first_and_rest(grid, record) if has_side else ("", record)
+        numbers, word = _numbers(grid, text)
+        if word is not None:
+            raise body.error(
+                f"{word!r} is not a number.",
+                hint="write each distance as a plain number, and put quotes around names with spaces.",
+                row=row,
+                sample=name,
+            )
+        if has_side and not name:
+            raise body.error("the row has no label.", hint="label every row, or none.", row=row)
+        names.append(name)
+        rows.append(numbers)
+
+    header = trimmed(grid.cells(0)) if has_header else None
+    if header and has_side and header[0] not in names:
+        # R prints a triangle whose first column, and so whose first sample, has no row.
+        tip = len(rows[0]) == 1 and len(header) == len(rows[-1]) == len(rows) and header[1:] == names[:-1]
+        header = header if tip and header[0] else header[1:]
+    elif header and len(header) == len(rows) + 1 and (not header[0] or header[0] in header[1:]):
+        header = header[1:]
+    return WrittenMatrix(rows=rows, row_labels=names if has_side else None, column_labels=header)
+
+
+def slope(lengths: Sequence[int] | np.ndarray) -> int:
+    """1 for a lower triangle, -1 for an upper one pushed to the left, 0 for anything else."""
+    steps = {int(b - a) for a, b in pairwise(lengths)}
+    return steps.pop() if steps in ({1}, {-1}) else 0
+
+
+def starts_like_matrix(grid: Grid) -> bool:
+    """Whether the first rows, which may be all there is to see, are those of a matrix of distances."""
+    head = [trimmed(grid.cells(row)) for row in range(min(len(grid), 12))]
+    if len(head) > 2 and len(head[0]) == 1 and head[0][0].isdecimal():
+        return True
+    for top in range(min(4, len(head) - 2)):
+        rows = head[top:]
+        labels = {cells[0] for cells in rows[1:]}
+        if slope([len(cells) for cells in rows]) and all(is_number(cells[-1]) for cells in rows[1:-1]):
+            return True
+        if len(labels) == len(rows) - 1 and all(map(_is_word, labels)) and labels <= set(rows[0]):
+            return True
+        if _is_matrix_corner(rows) or _is_matrix_corner([cells[1:] for cells in rows]):
+            return True
+    return False
+
+
+def _is_matrix_corner(rows: list[list[str]]) -> bool:
+    size = len(rows)
+    if not size - 1 <= max(map(len, rows)) or any(_is_word(cell) for cells in rows for cell in cells[:size]):
+        return False
+    corner = np.nan_to_num([to_numbers((cells + [""] * size)[:size]) for cells in rows])
+    upper, lower = (half[np.triu_indices(size, 1)] for half in (corner, corner.T))
+    # Genotypes at rare variants are nearly all zero, and so nearly symmetric.
+    if corner.diagonal().any() or np.mean((upper != 0) | (lower != 0)) < 0.8:
+        return False
+    return bool(np.allclose(upper, lower) or not upper.any() or not lower.any() or (corner % 1).any())

@@ -1,0 +1,22 @@
+"""Options of the spatial null."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from genocarta.runtime.options.base import Options, required_sheet
+from genocarta.runtime.options.groups import Common, Fitting, Pca, Studying, Units
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Judging(Options):
+    """What `run` and `null` share."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class NullOptions(Judging, Fitting, Pca, Units, Studying, Common):
+    """Say which principal components of GENOTYPES are more than distance alone would give.
+
+    Example: genocarta null wolves.bed --samples sites.csv --out null
+    """
+
+    samples: Any = required_sheet()

@@ -1,0 +1,1 @@
+"""What distance alone does to a genetic map."""

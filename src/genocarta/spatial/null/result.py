@@ -1,0 +1,5 @@
+"""What the spatial null gives."""
+
+
+class SpatialNull:
+    pass
