@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from tables import message, written
 
 from genocarta.io.distances import holds_distances, read_distances
+
+from tables import message, written
 
 VALUES = np.array([[0, 1.5, 2.5, 3.5], [1.5, 0, 4.5, 5.5], [2.5, 4.5, 0, 6.5], [3.5, 5.5, 6.5, 0]])
 SHAPES = {

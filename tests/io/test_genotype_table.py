@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from tables import message, shares, written
 
 from genocarta.io.genotype_table import read_genotype_table
+
+from tables import message, shares, written
 
 FIRST_ALLELE = [[0, 0.5, 1], [1, None, 0]]
 

@@ -2,9 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from tables import message, written
 
 from genocarta.io.maps import read_map
+
+from tables import message, written
 
 IDS = ("474", "007", "12")
 POINTS = [[0.6, -0.8], [0.8, 0.0], [0.0, 0.6]]

@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from tables import message, written
 
 from genocarta.io.sheet import read_sheet
+
+from tables import message, written
 
 IDS = ("007", "1e5", "NA")
 PLACES = [[-94.5, 49.75], [12.25, -3.5], [100, 0.5]]

@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from tables import message, shares, written
 
 from genocarta.io.structure import looks_like_structure, read_structure
+
+from tables import message, shares, written
 
 TWO_ROWS = "a 1 120 7\na 1 124 7\nb 1 120 -9\nb 1 120 8\nc 2 130 8\nc 2 124 7\n"
 ONE_ROW = "a 1 120 124 7 7\nb 1 120 120 -9 8\nc 2 130 124 8 7\n"

@@ -1,9 +1,10 @@
 import gzip
 
 import pytest
-from tables import message, written
 
 from genocarta.io.text import read_text
+
+from tables import message, written
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -1,6 +1,7 @@
 """Recognising a genotype file, by its content first and its name second."""
 
 import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,17 @@ _FOREIGN = (
 )
 
 
-def _read_file(path: Path) -> Genotypes:
+def _read_table(source: Any, ids: Callable[[], Sequence[str] | None], options: dict[str, Any]) -> Genotypes:
+    from genocarta.io.genotype_table import read_genotype_table
+    from genocarta.io.structure import looks_like_structure, read_structure
+
+    layout = options.pop("layout")
+    if isinstance(source, Path) and (layout or looks_like_structure(source)):
+        return read_structure(source, layout=layout, missing_code=options["missing_code"], ids=ids())
+    return read_genotype_table(source, ids=ids(), **options)
+
+
+def _read_file(path: Path) -> Genotypes | None:
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on some names)
         if any(plink.find_member(path, suffix) for suffix in plink.SUFFIXES):
             return plink.read_plink(path)
@@ -48,15 +59,25 @@ def _read_file(path: Path) -> Genotypes:
                 file=path,
                 hint=f"convert it with: {command.format(file=path, prefix=prefix)}",
             )
-    raise InputError(
-        "it is not a genotype file." if start else "the file is empty.", file=path, hint=_FORMATS
-    )
+    return None
 
 
-def read_genotypes(source: Any) -> Genotypes:
+def read_genotypes(
+    source: Any,
+    *,
+    ids: Sequence[str] | Callable[[], Sequence[str] | None] | None = None,
+    kind: str | None = None,
+    ploidy: int | None = None,
+    orientation: str | None = None,
+    missing_code: str | None = None,
+    layout: str | None = None,
+) -> Genotypes:
     """Read genotypes from a file of any supported format. `Genotypes` are returned as they are."""
     if isinstance(source, Genotypes):
         return source
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"a {type(source).__name__} is not genotypes.", hint=_FORMATS)
-    return _read_file(Path(source))
+    if isinstance(source, str | os.PathLike):
+        source = Path(source)
+        if found := _read_file(source):
+            return found
+    options = {"kind": kind, "ploidy": ploidy, "orientation": orientation, "missing_code": missing_code}
+    return _read_table(source, ids if callable(ids) else lambda: ids, options | {"layout": layout})

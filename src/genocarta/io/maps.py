@@ -134,9 +134,12 @@ def _id_column(table: Table, named_axes: Sequence[int], ids: Sequence[str] | Non
         if at not in numbers or (at == 0 and count_matches(cells, ids) and not named_axes):
             return True
         # Whole numbers are IDs beside named axes, or ahead of at least two other columns of numbers.
-        return not any(map(is_fraction, cells)) and (bool(named_axes) or (at == 0 and len(numbers) > 2))
+        return not any(map(is_fraction, cells)) and (
+            bool(named_axes) or (at <= first and len(numbers) > first + 2)
+        )
 
     numbers = _number_columns(table)
+    first = int(table.is_unnamed(0) and IdColumn.at(table, 0).counts_rows())  # After R's row numbers.
     candidates = [at for at in table.positions if at not in named_axes and may_label(at)]
     if table.body.unit == "row" and table.names[0] and not named_axes:  # A DataFrame's numbers are its data.
         candidates = [at for at in candidates if at not in numbers or count_matches(table.columns[at], ids)]

@@ -102,7 +102,7 @@ def _phylip(grid: Grid) -> WrittenMatrix:
                 readings.append(reading)
     if not readings:
         raise grid.error(
-            f"announces a PHYLIP matrix of {n} names, but what follows is no square or triangle of that size.",
+            f"announces a PHYLIP matrix of {n} names, but no square or triangle of that size follows.",
             hint="check the count, and that every row has a name and all its distances.",
             row=0,
         )
@@ -147,6 +147,7 @@ def _find_labels(grid: Grid, has_header: bool) -> tuple[bool, bool]:
     fractions = any(map(is_fraction, inner))
     has_side = 2 * sum(map(_is_word, side[1:])) > len(side[1:])
     mirrored = len(set(side[1:])) == len(side) - 1 > 1 and "" not in side[1:]
+    mirrored = mirrored and not (is_missing(top[0]) and top[0] and is_missing(last[-1]))  # A dashed diagonal.
     if mirrored and (set(top) == set(side[1:]) or (set(top[1:]) == set(side[1:]) and not is_number(top[0]))):
         return True, True
     if not has_header and len(top) > 2 and _could_number_samples(top[1:]):
@@ -180,9 +181,8 @@ def parse_matrix(grid: Grid) -> WrittenMatrix:
 
     header = trimmed(grid.cells(0)) if has_header else None
     if header and has_side and header[0] not in names:
-        # R prints a triangle whose first column, and so whose first sample, has no row.
-        tip = len(rows[0]) == 1 and len(header) == len(rows[-1]) == len(rows) and header[1:] == names[:-1]
-        header = header if tip and header[0] else header[1:]
+        # R writes no corner; its first name may be altered, or have no row in a triangle.
+        header = header if header[0] and len(header) == len(rows[-1]) == len(rows) else header[1:]
     elif header and len(header) == len(rows) + 1 and (not header[0] or header[0] in header[1:]):
         header = header[1:]
     return WrittenMatrix(rows=rows, row_labels=names if has_side else None, column_labels=header)
@@ -197,7 +197,7 @@ def slope(lengths: Sequence[int] | np.ndarray) -> int:
 def starts_like_matrix(grid: Grid) -> bool:
     """Whether the first rows, which may be all there is to see, are those of a matrix of distances."""
     head = [trimmed(grid.cells(row)) for row in range(min(len(grid), 12))]
-    if len(head) > 2 and len(head[0]) == 1 and head[0][0].isdecimal():
+    if len(head) > 2 and len(head[0]) == 1 and head[0][0].isdecimal() and len(head[2]) > 1:
         return True
     for top in range(min(4, len(head) - 2)):
         rows = head[top:]

@@ -30,7 +30,7 @@ def is_number(cell: str) -> bool:
 
 def is_fraction(cell: str) -> bool:
     """Whether this is written as a measurement, and not as an ID or a code might be."""
-    return is_number(cell) and not WHOLE_NUMBER.fullmatch(cell)
+    return is_number(cell) and ("." in cell or "," in cell or "e-" in cell.lower())
 
 
 def to_numbers(cells: Sequence[str]) -> np.ndarray:

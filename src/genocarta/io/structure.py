@@ -73,8 +73,12 @@ def looks_like_structure(path: str | Path) -> bool:
     if by_suffix or _from_stacks(grid):
         return True
     if len(first) == width and not is_number(first[-1]):  # A name above every column.
-        return in_pairs and is_unique([name for name, _ in groupby(names)]) and _names_label(first[0])
-    counts = values <= {"0", "1", "2", "9", "-9", "-1", "NA"} and "0" in values
+        return (
+            in_pairs
+            and is_unique([name for name, _ in groupby(names)])
+            and (names_ids(first[0]) or plain_name(first[0]) == "label")
+        )
+    counts = values <= {"0", "1", "2", "9", "-9", "-1", "NA"} and "0" in {*values, *first}
     titled = any(len(cells) == width and not is_number(cells[-1]) for cells in rows)
     return not titled and (in_pairs or 1 < len(first) < width - 1 or (len(first) == width and not counts))
 
@@ -297,6 +301,8 @@ def _labels_from_content(body: Grid, rows: list[list[str]], codes: np.ndarray, s
         return never_heterozygous(at) and len(runs) == len(set(columns[at])) < len(rows) // shape.rows
 
     labels = least + len(list(takewhile(in_runs, range(least, len(columns)))))
+    if labels - (width - labels) % shape.across >= least:
+        labels -= (width - labels) % shape.across
     if shape.rows > 1:
         settled = not never_heterozygous(labels)
     else:

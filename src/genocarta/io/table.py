@@ -95,11 +95,11 @@ class Table:
         )
 
 
-def _is_title(cells: list[str], width: int) -> bool:
+def _is_title(cells: list[str], width: int, padded_width: int) -> bool:
     filled = [cell for cell in cells if cell]
     if len(filled) == 1 and width > 1:
         return not is_number(filled[0]) and (width > 2 or len(cells) == 1)
-    return len(cells) not in (width - 1, width) and not any(map(is_fraction, filled))
+    return not width - 1 <= len(cells) <= max(width, padded_width) and not any(map(is_fraction, filled))
 
 
 def _has_corner(grid: Grid, row: int, is_known: Callable[[str], bool]) -> bool:
@@ -125,7 +125,8 @@ def _find_header(
         return 0 if any(map(is_fraction, cells)) or (known < 2 and any(map(is_number, cells))) else known
 
     width = commonest([len(cells) for cells in head])
-    first = next((row for row, cells in enumerate(head) if not _is_title(cells, width)), 0)
+    padded_width = commonest([len(grid.cells(row)) for row in range(len(head))])
+    first = next((row for row, cells in enumerate(head) if not _is_title(cells, width, padded_width)), 0)
     scores = [known_names(cells) for cells in head]
     if max(scores) > 1:
         first = scores.index(max(scores))
