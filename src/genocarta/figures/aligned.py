@@ -7,12 +7,14 @@ from matplotlib.figure import Figure
 from matplotlib.path import Path
 
 from genocarta.comparison.alignment import Alignment
-from genocarta.figures.basemap import draw_basemap
+from genocarta.data.groups import group_means
+from genocarta.figures.basemap import distance_unit, draw_basemap
 from genocarta.figures.extent import extent_around, page_size
 from genocarta.figures.legend import Entry, group_entries, legends_below, marker_entry
 from genocarta.figures.palette import UNGROUPED, Symbol, group_symbols, position_colours
 from genocarta.figures.points import colours_and_markers, draw_points, marker_area
 from genocarta.figures.style import FAINT, INK, MUTED, drawing, figure_of, printable
+from genocarta.spatial.layout import principal_directions
 
 #: Up to this many sites all get an arrow; of more, only an even spread of `THINNED_ARROWS` do.
 MOST_ARROWS, THINNED_ARROWS = 250, 120
@@ -33,7 +35,7 @@ def aligned_map(alignment: Alignment, *, ax: Axes | None = None) -> Figure:
     """
     in_fit = alignment.unit >= 0
     unit = np.unique(alignment.unit[in_fit], return_inverse=True)[1]
-    fitted, sites = alignment.fitted[:, :2], _means(alignment.target[in_fit, :2], unit)
+    fitted, sites = alignment.fitted[:, :2], group_means(alignment.target[in_fit, :2], unit)
     symbols = group_symbols(alignment.groups or ())
     sample_looks, site_looks = _looks(alignment, symbols, sites, unit)
 
@@ -61,15 +63,11 @@ def aligned_map(alignment: Alignment, *, ax: Axes | None = None) -> Figure:
         _draw_arrows(
             ax,
             sites[shown],
-            _means(fitted[in_fit], unit)[shown],
+            group_means(fitted[in_fit], unit)[shown],
             on_top=len(unit) > 2 * len(sites) or not shown.all(),
         )
         legends_below(ax, _key(alignment, shown), group_entries(alignment.groups or (), symbols))
     return figure_of(ax)
-
-
-def _means(points: np.ndarray, unit: np.ndarray) -> np.ndarray:
-    return np.column_stack([np.bincount(unit, column) for column in points.T]) / np.bincount(unit)[:, None]
 
 
 def _looks(
@@ -94,10 +92,8 @@ def _looks(
 
 def _common_line(points: np.ndarray) -> np.ndarray | None:
     """The direction of the line that all the points lie on, if there is one."""
-    _, spread, directions = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
-    if spread[1] > _THINNEST_MAP * spread[0]:
-        return None
-    return directions[0] * np.sign(directions[0, np.argmax(np.abs(directions[0]))])
+    spread, directions = principal_directions(points)
+    return None if spread[1] > _THINNEST_MAP * spread[0] else directions[0]
 
 
 def _along_line(
@@ -109,9 +105,7 @@ def _along_line(
         name = printable(alignment.target_axes[int(np.argmax(direction))])
     else:
         true, fitted = true - true.min(), fitted - true.min()
-        name = "position on transect"
-        if alignment.projection is not None:
-            name += " (degrees)" if alignment.projection.name == "none" else " (km)"
+        name = f"position on transect{distance_unit(alignment.projection)}"
     # Samples out of the fit have no true position to trust, so they stand in the left margin.
     across = np.full(len(fitted), true.min() - 0.06 * np.ptp(true))
     across[alignment.unit >= 0] = true[unit]

@@ -1,8 +1,12 @@
 """The ground that maps are drawn on: land, coasts, borders, a graticule and a scale bar."""
 
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Rectangle
+from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
 from genocarta.figures.extent import grid_over
@@ -17,6 +21,7 @@ SEA, LAND, COAST, BORDER = "#e6eef4", "#fcfbf7", "#8797a3", "#c4c0b6"
 NARROWEST_COAST_KM = 40
 #: A scale bar is drawn only if the scale is this close to it everywhere on the map, in both directions.
 SCALE_TOLERANCE = 0.15
+_SMALL_PANEL_RESOLUTION = 1 / 220
 
 
 def draw_basemap(
@@ -41,22 +46,64 @@ def draw_basemap(
         return
     view = View(projection, extent)
     scales = _km_per_unit(projection, extent)
-    if not np.all(scales * extent.width < NARROWEST_COAST_KM):
-        _draw_ground(ax, view)
+    if _shows_coasts(scales, extent):
+        _draw_ground(ax, _outline_of(view, view.line(coastlines.borders())))
     draw_graticule(ax, view)
     if np.all(np.abs(scales - np.median(scales)) <= SCALE_TOLERANCE * np.median(scales)):
         _draw_scale_bar(ax, extent, float(np.median(scales)), np.empty((0, 2)) if avoid is None else avoid)
 
 
-def _draw_ground(ax: Axes, view: View) -> None:
+@dataclass(frozen=True)
+class Outline:
+    """The ground of one view, which any number of panels can share."""
+
+    sea: Path
+    land: Path
+    coasts: Path
+    borders: Path | None = None
+
+
+def outline(projection: Projection | None, extent: Bbox) -> Outline | None:
+    """Land and sea with only the detail that a small panel shows."""
+    if projection is None or not _shows_coasts(_km_per_unit(projection, extent), extent):
+        return None
+    return _outline_of(View(projection, extent, _SMALL_PANEL_RESOLUTION))
+
+
+def draw_outline(ax: Axes, ground: Outline | None, extent: Bbox) -> None:
+    """A basemap for a small panel, with no labels. Its coasts lie over whatever is below zorder 1."""
+    ax.set(xlim=extent.intervalx, ylim=extent.intervaly, aspect="equal")
+    ax.set_axis_off()  # Even unseen, ticks and spines take longer to draw than the map.
+    frame = Rectangle((0, 0), 1, 1, transform=ax.transAxes, fill=False, edgecolor=INK, linewidth=0.4)
+    ax.add_artist(frame).set(zorder=3, clip_on=False)
+    if ground:
+        _draw_ground(ax, ground, coast_zorder=0.9)
+
+
+def distance_unit(projection: Projection | None) -> str:
+    """What follows the name of a length on the projection's plane."""
+    return "" if projection is None else " (degrees)" if projection.name == "none" else " (km)"
+
+
+def _shows_coasts(scales: np.ndarray, extent: Bbox) -> bool:
+    return not np.all(scales * extent.width < NARROWEST_COAST_KM)
+
+
+def _outline_of(view: View, borders: Path | None = None) -> Outline:
+    return Outline(view.globe(), view.area(coastlines.land()), view.line(coastlines.coasts()), borders)
+
+
+def _draw_ground(ax: Axes, ground: Outline, coast_zorder: float = 0.2) -> None:
+    line: dict[str, Any] = {"fill": False, "linewidth": 0.3}
     layers = [
-        PathPatch(view.globe(), facecolor=SEA, linewidth=0, gid="sea"),
-        PathPatch(view.area(coastlines.land()), facecolor=LAND, linewidth=0, gid="land"),
-        PathPatch(view.line(coastlines.borders()), fill=False, color=BORDER, linewidth=0.3, gid="borders"),
-        PathPatch(view.line(coastlines.coasts()), fill=False, color=COAST, linewidth=0.3, gid="coasts"),
+        PathPatch(ground.sea, facecolor=SEA, linewidth=0, gid="sea", zorder=0.2),
+        PathPatch(ground.land, facecolor=LAND, linewidth=0, gid="land", zorder=0.2),
     ]
+    if ground.borders is not None:
+        layers.append(PathPatch(ground.borders, color=BORDER, gid="borders", zorder=0.2, **line))
+    layers.append(PathPatch(ground.coasts, color=COAST, gid="coasts", zorder=coast_zorder, **line))
     for layer in layers:
-        layer.set(zorder=0.2, joinstyle="round", snap=False, in_layout=False)
+        layer.set(joinstyle="round", snap=False, in_layout=False)
         ax.add_artist(layer)  # add_patch would walk every vertex to update limits that are already fixed.
 
 

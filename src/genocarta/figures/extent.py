@@ -6,10 +6,12 @@ from matplotlib.transforms import Bbox
 from genocarta.figures.style import COLUMN_AND_A_HALF, DOUBLE_COLUMN
 
 
-def extent_around(points: np.ndarray, *, flattest: float = 0.4, tallest: float = 1.1) -> Bbox:
+def extent_around(
+    points: np.ndarray, *, flattest: float = 0.4, tallest: float = 1.1, margin: float = 0.09
+) -> Bbox:
     """A margin around (n, 2) points, widened until its height over its width is within the limits."""
     low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
-    width, height = high - low + (0.09 * (high - low).max() or 1)
+    width, height = high - low + (margin * (high - low).max() if (high > low).any() else 1)
     size = np.array([max(width, height / tallest), max(height, width * flattest)])
     return Bbox([(low + high - size) / 2, (low + high + size) / 2])
 

@@ -19,10 +19,10 @@ from genocarta.figures.style import (
     COLUMN_AND_A_HALF,
     FAINT,
     SINGLE_COLUMN,
+    axis_label,
     drawing,
     figure_of,
     label_axes,
-    printable,
 )
 from genocarta.ordination.result import Ordination
 from genocarta.runtime.errors import InputError
@@ -73,7 +73,7 @@ def scores(
             f"axes={axes} asks for an axis that {map.source} does not have.",
             hint=f"choose two of 0 to {len(map.axes) - 1}.",
         )
-    names = tuple(printable(map.axes[axis]) + _share(variance_explained, axis) for axis in shown)
+    names = tuple(axis_label(map.axes, variance_explained, axis) for axis in shown)
     points = map.coordinates[:, list(shown)]
     labels = [""] * len(points) if groups is None else list(groups)
     symbols = group_symbols(labels)
@@ -91,10 +91,3 @@ def scores(
         draw_points(ax, points, *looks, area=marker_area(len(points)), alpha=0.85)
         legends_below(ax, group_entries(labels, symbols))
     return figure_of(ax)
-
-
-def _share(variance_explained: Sequence[float] | np.ndarray | None, axis: int) -> str:
-    if variance_explained is None or axis >= len(variance_explained):
-        return ""
-    percent = 100 * variance_explained[axis]
-    return f" ({percent:.{1 if percent >= 1 else 2}f}%)"

@@ -24,7 +24,8 @@ _INSIDE_THE_CUT = 1e-7
 class View:
     """The part of the globe that `extent` shows on the plane of `projection`."""
 
-    def __init__(self, projection: Projection, extent: Bbox) -> None:
+    def __init__(self, projection: Projection, extent: Bbox, resolution: float = _RESOLUTION) -> None:
+        self._resolution = resolution
         self.projection = projection
         self.extent = extent
         self.window = self._window()
@@ -71,7 +72,7 @@ class View:
         return self._thinned(plane, first) if len(self._pieces) == 1 else _path(plane, first)
 
     def _thinned(self, plane: np.ndarray, first: np.ndarray) -> Path:
-        cells = np.floor(plane / (self.extent.width * _RESOLUTION))
+        cells = np.floor(plane / (self.extent.width * self._resolution))
         kept = first | np.roll(first, -1) | (cells != np.roll(cells, 1, axis=0)).any(axis=1)
         return _path(plane[kept], first[kept])
 

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -99,6 +99,13 @@ class _StyledFigure(Figure):
         return picture.getvalue()
 
 
+def new_figure(width: float, height: float) -> Figure:
+    """A blank figure of this many inches. Call it inside `styled`."""
+    figure = _StyledFigure(figsize=(width, height), dpi=300)
+    FigureCanvasAgg(figure)
+    return figure
+
+
 @contextmanager
 def drawing(ax: Axes | None, *, width: float = SINGLE_COLUMN, shape: float = 0.62) -> Iterator[Axes]:
     """Draw in the house style on `ax`, or on a new figure exactly `width` inches wide.
@@ -109,9 +116,7 @@ def drawing(ax: Axes | None, *, width: float = SINGLE_COLUMN, shape: float = 0.6
         if ax is not None:
             yield ax
             return
-        figure = _StyledFigure(figsize=(width, width * shape), dpi=300)
-        FigureCanvasAgg(figure)
-        ax = figure.add_axes((0.05, 0.05, 0.9, 0.9))
+        ax = new_figure(width, width * shape).add_axes((0.05, 0.05, 0.9, 0.9))
         yield ax
         _fit_around(ax, width, shape)
 
@@ -138,6 +143,16 @@ def printable(label: str) -> str:
     text = "".join(character if character.isprintable() else " " for character in label)
     half = _LONGEST_LABEL // 2
     return text if len(text) <= _LONGEST_LABEL else f"{text[:half]}…{text[1 - half :]}"
+
+
+def axis_label(
+    axes: Sequence[str], variance_explained: Sequence[float] | np.ndarray | None, axis: int
+) -> str:
+    """Such as "PC1 (4.2%)"."""
+    if variance_explained is None or axis >= len(variance_explained):
+        return printable(axes[axis])
+    percent = 100 * variance_explained[axis]
+    return f"{printable(axes[axis])} ({percent:.{1 if percent >= 1 else 2}f}%)"
 
 
 def label_axes(ax: Axes, x: str, y: str) -> None:
