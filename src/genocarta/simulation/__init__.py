@@ -1,0 +1,1 @@
+"""Habitats, and the stepping-stone coalescent on them."""

@@ -1,0 +1,72 @@
+"""Genealogies of gene copies sampled from a habitat.
+
+Time is in units of 4N generations. A lineage moves along an edge at its rate, 4Nm, and a deme that holds
+k lineages loses one at rate k(k - 1).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genocarta.kernels.coalescent import trace
+from genocarta.simulation.habitat import Habitat
+
+
+class Traced(NamedTuple):
+    lengths: np.ndarray  #: The sum of each genealogy's branches.
+    heights: np.ndarray  #: The time back to its root.
+    carriers: np.ndarray  #: (genealogies, copies): 1 for those below the mutation, if there is one.
+
+
+def _ways(habitat: Habitat) -> tuple[np.ndarray, np.ndarray]:
+    """Each deme's neighbours and its rates to them, padded with itself at rate 0. Column 0 is padding."""
+    source, target = np.vstack([habitat.edges, habitat.edges[:, ::-1]]).T
+    order = np.argsort(source, kind="stable")
+    source = source[order]
+    column = 1 + np.arange(len(source)) - np.searchsorted(source, source)
+    neighbours = np.repeat(np.arange(len(habitat))[:, None], column.max() + 1, axis=1)
+    rates = np.zeros(neighbours.shape)
+    neighbours[source, column], rates[source, column] = target[order], np.tile(habitat.rates, 2)[order]
+    return neighbours, rates
+
+
+def _alias_tables(neighbours: np.ndarray, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Walker's tables, which draw from each row of `chances` in constant time."""
+    demes, ways = np.arange(len(chances)), chances.shape[1]
+    unspent = chances * ways
+    odds, targets = np.ones(chances.shape), np.stack([neighbours, neighbours], axis=-1)
+    for _ in range(ways - 1):
+        least = np.nanargmin(unspent, axis=1)
+        odds[demes, least], unspent[demes, least] = unspent[demes, least], np.nan
+        most = np.nanargmax(unspent, axis=1)
+        targets[demes, least, 1] = neighbours[demes, most]
+        unspent[demes, most] -= 1 - odds[demes, least]
+    return odds, targets.astype(np.uint32)
+
+
+class Genealogies:
+    """Draws the ancestry of two or more gene copies, sampled in the demes `origins`."""
+
+    def __init__(self, habitat: Habitat, origins: np.ndarray) -> None:
+        habitat.require_connected()
+        self.origins = np.asarray(origins)
+        if len(self.origins) < 2 or not 0 <= self.origins.min() <= self.origins.max() < len(habitat):
+            raise ValueError(f"give two or more gene copies, in demes numbered from 0 to {len(habitat) - 1}")
+        neighbours, rates = _ways(habitat)
+        #: Every lineage tries to move this often. In a deme with less migration, it often stays.
+        self.rate = float(rates.sum(axis=1).max())
+        rates[:, 0] = self.rate - rates.sum(axis=1)
+        self._odds, self._targets = _alias_tables(neighbours, rates / self.rate)
+
+    def trace(self, states: np.ndarray, limits: np.ndarray | float = np.inf, *, timed: bool = True) -> Traced:
+        """One genealogy for each of `random_states`, with a mutation where its length passes its limit."""
+        limits = np.full(len(states), limits, float)
+        return Traced(*trace(states, limits, self.origins, self._odds, self._targets, self.rate, timed))
+
+    def events(self, length: float) -> float:
+        """About how many moves and mergers a genealogy of this length takes."""
+        return self.rate * length + len(self.origins)
+
+
+def random_states(rng: np.random.Generator, count: int) -> np.ndarray:
+    return rng.integers(2**64, size=count, dtype=np.uint64)
