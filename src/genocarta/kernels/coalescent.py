@@ -3,12 +3,29 @@
 import numpy as np
 
 from genocarta.kernels.compile import inlined, kernel
-from genocarta.kernels.permutations import _GOLDEN, _mix
+
+#: A move that leads to the deme `first` with probability `odds` / 2**32, or else to `second`.
+WAY = np.dtype([("odds", np.uint32), ("first", np.uint32), ("second", np.uint32)])
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
-def _uniform(state: np.uint64) -> float:
-    return np.int64(_mix(state) >> np.uint64(11)) * 2.0**-53
+def _mix(state: np.uint64) -> np.uint64:
+    """Random bits from a state that grows by _GOLDEN for each draw (SplitMix64)."""
+    state = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ state >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return state ^ state >> np.uint64(31)
+
+
+@inlined
+def _uniform(bits: np.uint64) -> float:
+    return np.int64(bits >> np.uint64(11)) * 2.0**-53
+
+
+@inlined
+def _below(bits: np.uint64, count: int) -> np.uint64:
+    """A whole number below `count`, from the upper half of the bits."""
+    return (bits >> np.uint64(32)) * np.uint64(count) >> np.uint64(32)
 
 
 @inlined
@@ -23,8 +40,7 @@ def _trace(
     states: np.ndarray,
     limits: np.ndarray,
     origins: np.ndarray,
-    odds: np.ndarray,
-    targets: np.ndarray,
+    ways: np.ndarray,
     rate: float,
     timed: bool,
     by_lineage: np.ndarray,
@@ -45,7 +61,8 @@ def _trace(
         by_lineage[4],
     )
     held, order, rank = by_deme[0], by_deme[1], by_deme[2]
-    copies, ways, interval = len(origins), odds.shape[1], 1 / rate
+    # Until all the copies are seated, the loop only adds one to its deme.
+    copies, width = len(origins), np.uint64(len(ways) // len(held))
     for genealogy in range(len(states)):
         state, limit = states[genealogy], limits[genealogy]
         for deme in range(len(held)):
@@ -63,41 +80,48 @@ def _trace(
                 seated = live == copies
             else:
                 total = pairs + live * rate
-                wait = 1 / total
-                if timed:
+                wait, merge_below = 1 / total, np.uint64(np.int64(pairs / total * 2.0**32))
+                while True:  # Through the moves of a lone lineage to an empty deme, which change no rate.
                     state += _GOLDEN
-                    wait *= -np.log(1 - _uniform(state))
-                length += live * wait
-                height += wait
-                event = _uniform(state + _GOLDEN) * total
-                state += _GOLDEN + _GOLDEN
-                choice = _uniform(state)
+                    bits = _mix(state)
+                    state += _GOLDEN
+                    more = _mix(state)
+                    waited = wait
+                    if timed:
+                        state += _GOLDEN
+                        waited *= -np.log(1 - _uniform(_mix(state)))
+                    length += live * waited
+                    height += waited
+                    mover = np.uint32(_below(bits, live))
+                    here = home[mover]
+                    way = ways[here * width + _below(more, width)]
+                    there = way.first if np.uint32(more) < way.odds else way.second
+                    merging = np.uint32(bits) < merge_below
+                    if merging or length > limit or (held[here] ^ 1) | held[there]:
+                        break
+                    held[here], held[there], members[0, there], home[mover] = 0, 1, mover, there
+
                 if length > limit:
                     carried = carriers[genealogy]
-                    carried[name[int(choice * live)]] = 1
+                    carried[name[mover]] = 1
                     for merger in range(live, copies):
                         carried[child[merger]] = carried[parent[merger]]
                     break
-
-                merging = event < pairs
                 if merging:
                     while at_least[fullest] == 0:
                         fullest -= 1
-                    level, skipped = fullest + 1, int(event)
+                    level, skipped = fullest + 1, int(_uniform(more) * pairs)
                     while skipped >= 0:
                         level -= 1
                         skipped -= np.int64(at_least[level] - at_least[level + 1]) * level * (level - 1)
-                    choice *= at_least[level] - at_least[level + 1]
-                    here = there = order[at_least[level + 1] + int(choice)]
-                    choice = (choice - int(choice)) * level
-                    first, second = int(choice), int((choice - int(choice)) * (level - 1))
+                    fuller = at_least[level + 1]
+                    here = order[fuller + _below(bits, at_least[level] - fuller)]
+                    state += _GOLDEN
+                    bits = _mix(state)
+                    first, second = _below(bits, level), _below(bits << np.uint64(32), level - 1)
                     mover = members[first, here]
                     child[live - 1] = name[mover]
-                    parent[live - 1] = name[members[second + (second >= first), here]]
-                else:
-                    mover = np.uint32(min(int((event - pairs) * interval), live - 1))
-                    here, way = home[mover], np.uint32(choice * ways)
-                    there = targets[here, way, np.uint32(choice * ways - way >= odds[here, way])]
+                    parent[live - 1] = name[members[second + np.uint64(second >= first), here]]
 
                 left = held[here] - 1
                 held[here] = left
@@ -130,8 +154,7 @@ def trace(
     states: np.ndarray,
     limits: np.ndarray,
     origins: np.ndarray,
-    odds: np.ndarray,
-    targets: np.ndarray,
+    ways: np.ndarray,
     rate: float,
     timed: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -140,9 +163,8 @@ def trace(
     In the second case a mutation falls there. Returns the lengths and heights reached, and which of the
     gene copies (two or more, sampled in the demes `origins`) carry each mutation: none if there was none.
 
-    Every lineage tries to move at `rate`, by a way chosen uniformly. It goes to `targets[deme, way, 0]`
-    with probability `odds[deme, way]`, or else to `targets[deme, way, 1]`. Unless `timed`, every wait
-    lasts as long as it is expected to, which is faster and changes no expected length.
+    Every lineage tries to move at `rate`, by one of its deme's row of `ways`, chosen uniformly. Unless
+    `timed`, every wait lasts as long as it is expected to, which is faster and changes no expected length.
     """
     # Under symmetric migration no deme expects more lineages than the fullest began with, and the chance
     # of passing this bound is below 1e-40.
@@ -150,14 +172,13 @@ def trace(
     lengths, heights = np.empty((2, len(states)))
     carriers = np.zeros((len(states), len(origins)), np.uint8)
     scratch = [
-        np.empty(shape, np.uint32) for shape in ((5, len(origins)), (3, len(odds)), (seats, len(odds)), seats)
+        np.empty(shape, np.uint32) for shape in ((5, len(origins)), (3, len(ways)), (seats, len(ways)), seats)
     ]
     _trace(
         states,
         limits,
         origins.astype(np.uint32),
-        odds,
-        targets,
+        ways.ravel(),
         rate,
         timed,
         *scratch,

@@ -25,7 +25,6 @@ MAX_CALLS = 8_000_000_000
 EVENTS_PER_HOUR = 4e11
 MAX_HOURS = 12
 MAX_EVENTS_PER_GENEALOGY = 2e8
-#: Genealogies between a block's start and the next one's take about this many events.
 BLOCK_EVENTS = 1_000_000
 #: The share of genealogies that give a usable marker is judged after this many.
 TRIAL_GENEALOGIES = 2000
@@ -36,7 +35,7 @@ def require_size(individuals: int, loci: int) -> None:
     if individuals > MAX_INDIVIDUALS or loci > MAX_LOCI or individuals * loci > MAX_CALLS:
         raise InputError(
             f"{phrases.loci(loci)} in {phrases.counted(individuals, 'individual')} is too much to simulate.",
-            hint=f"the limits are {MAX_INDIVIDUALS:,} individuals, {MAX_LOCI:,} loci and {MAX_CALLS:,} calls.",
+            hint=f"ask for up to {MAX_INDIVIDUALS:,} individuals, {MAX_LOCI:,} loci and {MAX_CALLS:,} calls.",
         )
 
 

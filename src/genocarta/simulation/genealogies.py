@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genocarta.kernels.coalescent import trace
+from genocarta.kernels.coalescent import WAY, trace
 from genocarta.simulation.habitat import Habitat
 
 
@@ -18,7 +18,7 @@ class Traced(NamedTuple):
     carriers: np.ndarray  #: (genealogies, copies): 1 for those below the mutation, if there is one.
 
 
-def _ways(habitat: Habitat) -> tuple[np.ndarray, np.ndarray]:
+def _neighbours(habitat: Habitat) -> tuple[np.ndarray, np.ndarray]:
     """Each deme's neighbours and its rates to them, padded with itself at rate 0. Column 0 is padding."""
     source, target = np.vstack([habitat.edges, habitat.edges[:, ::-1]]).T
     order = np.argsort(source, kind="stable")
@@ -30,18 +30,20 @@ def _ways(habitat: Habitat) -> tuple[np.ndarray, np.ndarray]:
     return neighbours, rates
 
 
-def _alias_tables(neighbours: np.ndarray, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _alias_tables(neighbours: np.ndarray, chances: np.ndarray) -> np.ndarray:
     """Walker's tables, which draw from each row of `chances` in constant time."""
     demes, ways = np.arange(len(chances)), chances.shape[1]
     unspent = chances * ways
-    odds, targets = np.ones(chances.shape), np.stack([neighbours, neighbours], axis=-1)
+    odds, table = np.ones(chances.shape), np.empty(chances.shape, WAY)
+    table["first"] = table["second"] = neighbours
     for _ in range(ways - 1):
         least = np.nanargmin(unspent, axis=1)
         odds[demes, least], unspent[demes, least] = unspent[demes, least], np.nan
         most = np.nanargmax(unspent, axis=1)
-        targets[demes, least, 1] = neighbours[demes, most]
+        table["second"][demes, least] = neighbours[demes, most]
         unspent[demes, most] -= 1 - odds[demes, least]
-    return odds, targets.astype(np.uint32)
+    table["odds"] = np.clip(np.round(odds * 2**32), 0, 2**32 - 1)
+    return table
 
 
 class Genealogies:
@@ -52,16 +54,16 @@ class Genealogies:
         self.origins = np.asarray(origins)
         if len(self.origins) < 2 or not 0 <= self.origins.min() <= self.origins.max() < len(habitat):
             raise ValueError(f"give two or more gene copies, in demes numbered from 0 to {len(habitat) - 1}")
-        neighbours, rates = _ways(habitat)
+        neighbours, rates = _neighbours(habitat)
         #: Every lineage tries to move this often. In a deme with less migration, it often stays.
         self.rate = float(rates.sum(axis=1).max())
         rates[:, 0] = self.rate - rates.sum(axis=1)
-        self._odds, self._targets = _alias_tables(neighbours, rates / self.rate)
+        self._ways = _alias_tables(neighbours, rates / self.rate)
 
     def trace(self, states: np.ndarray, limits: np.ndarray | float = np.inf, *, timed: bool = True) -> Traced:
         """One genealogy for each of `random_states`, with a mutation where its length passes its limit."""
         limits = np.full(len(states), limits, float)
-        return Traced(*trace(states, limits, self.origins, self._odds, self._targets, self.rate, timed))
+        return Traced(*trace(states, limits, self.origins, self._ways, self.rate, timed))
 
     def events(self, length: float) -> float:
         """About how many moves and mergers a genealogy of this length takes."""

@@ -13,6 +13,7 @@ from genocarta.runtime.phrases import counted, listed
 
 #: A place belongs to the nearest deme if that is within this many spacings, which allows for coasts.
 REACH = 1.5
+MIN_RATE, MAX_RATE = 1e-12, 1e9
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -27,11 +28,11 @@ class Habitat:
     spacing: float = 1  #: Between neighbours; in km on the Earth.
 
     def __post_init__(self) -> None:
-        wrong = ~(np.isfinite(self.rates) & (self.rates > 0))
+        wrong = ~((self.rates >= MIN_RATE) & (self.rates <= MAX_RATE))
         if wrong.any():
             raise InputError(
                 f"a migration rate cannot be {self.rates[wrong][0]:g}.",
-                hint="give rates above zero; lineages that cannot meet have no common ancestor.",
+                hint=f"keep 4Nm from {MIN_RATE:g} to {MAX_RATE:g}; without migration, lineages never meet.",
             )
 
     def __len__(self) -> int:
@@ -53,8 +54,8 @@ class Habitat:
         if pieces.max() > 0:
             x, y = self.positions[pieces == np.bincount(pieces).argmin()][0]
             raise InputError(
-                f"the habitat falls into {pieces.max() + 1:,} pieces that swap no migrants, so their lineages "
-                f"never meet. The smallest is at {x:g}, {y:g}.",
+                f"the habitat falls into {pieces.max() + 1:,} pieces that swap no migrants, so their "
+                f"lineages never meet. The smallest is at {x:g}, {y:g}.",
                 hint="join them with --link, or use a finer lattice or a wider polygon.",
             )
 
@@ -97,8 +98,9 @@ class Habitat:
         if len(outside := np.flatnonzero(gaps > REACH * self.spacing)):
             (x, y), unit = points[outside[0]], "" if self.planar else " km"
             raise InputError(
-                f"{listed(names[row] for row in outside)} {'lie' if len(outside) > 1 else 'lies'} outside the "
-                f"habitat ({self.name}): {x:g}, {y:g} is {gaps[outside[0]]:,.5g}{unit} from the nearest deme.",
+                f"{listed(names[row] for row in outside)} {'lie' if len(outside) > 1 else 'lies'} outside "
+                f"the habitat ({self.name}): {x:g}, {y:g} is {gaps[outside[0]]:,.5g}{unit} "
+                "from the nearest deme.",
                 file=source,
                 hint="check the coordinates, or widen the habitat."
                 + " An island is part of it only if --link joins it to the rest." * (not self.planar),

@@ -1,6 +1,7 @@
 """Migration that is not the same everywhere. Each function returns a changed habitat."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -57,8 +58,7 @@ def with_barrier(habitat: Habitat, path: np.ndarray, factor: float) -> Habitat:
     """With migration across a path of (n, 2) points multiplied by `factor`."""
     start, step = _steps(habitat)
     crossed = np.zeros(len(start), bool)
-    points = habitat.unwrapped(path)
-    for first, last in zip(points, points[1:], strict=False):
+    for first, last in pairwise(habitat.unwrapped(path)):
         # A deme right on the path counts as being on one side, so the barrier has no holes.
         parted = (_turn(last - first, start - first) > 0) != (_turn(last - first, start + step - first) > 0)
         crossed |= parted & (_turn(step, first - start) * _turn(step, last - start) <= 0)

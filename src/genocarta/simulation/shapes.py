@@ -1,6 +1,7 @@
 """The shapes of habitats. Each starts with one migration rate, 4Nm, between all neighbours."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -99,7 +100,7 @@ def earth_lattice(region: Region, spacing: float, migration: float = 1) -> Habit
     # Each of two rows picks its nearest in the other at half the rate; nearly always they agree.
     across = [
         np.column_stack([row, other[(2 * np.arange(len(row)) + 1) * len(other) // (2 * len(row))]])
-        for row, other in [*zip(rows, rows[1:], strict=False), *zip(rows[1:], rows, strict=False)]
+        for row, other in [*pairwise(rows), *pairwise(rows[::-1])]
     ]
     edges, halves = np.unique(np.sort(np.vstack(along * 2 + across), axis=1), axis=0, return_counts=True)
     return Habitat(
