@@ -1,15 +1,24 @@
 """Options of the spatial null."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from genocarta.runtime.options.base import Options, required_sheet
+from genocarta.runtime.options.base import Options, option, required_sheet
 from genocarta.runtime.options.groups import Common, Fitting, Pca, Studying, Units
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Judging(Options):
     """What `run` and `null` share."""
+
+    distances: Any = option(
+        None,
+        "Distances between samples or groups, such as resistance or river distance, for the spatial null "
+        "to use in place of straight lines.",
+        kind=Path,
+        metavar="MATRIX",
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -20,3 +29,8 @@ class NullOptions(Judging, Fitting, Pca, Units, Studying, Common):
     """
 
     samples: Any = required_sheet()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Comparing(Options):
+    """What `compare` needs to test two studies for a shared history."""

@@ -1,0 +1,166 @@
+"""The steps of the spatial null, in order."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from genocarta.comparison.target import Target
+from genocarta.data.map import Map
+from genocarta.ordination.result import Ordination
+from genocarta.quality.filters import Screened
+from genocarta.runtime import phrases
+from genocarta.runtime.errors import InputError
+from genocarta.spatial.null.draws import Draw, Sampler
+from genocarta.spatial.null.effective_loci import effective_loci, noise_edge, too_linked
+from genocarta.spatial.null.excess import Yardstick, noise_band, noise_shares, verdict
+from genocarta.spatial.null.fit import final_fit, pilot_fit
+from genocarta.spatial.null.hints import hints_for
+from genocarta.spatial.null.markers import Markers
+from genocarta.spatial.null.misplaced import screen_samples
+from genocarta.spatial.null.model import Family, Model
+from genocarta.spatial.null.panel import MAX_PANEL, choose_panel
+from genocarta.spatial.null.result import Component, SpatialNull
+from genocarta.spatial.null.similarity import expected_similarities, facing, middle_range
+from genocarta.spatial.null.space import Space, anisotropy_of
+from genocarta.spatial.null.stored import FittedNull
+
+MAX_PCS = 10
+MIN_SAMPLES, MIN_LOCI = 10, 20
+#: With fewer sites the model can fit nearly any pattern among them.
+MIN_SITES = 6
+#: Expected axes beyond this many are not searched for ties.
+_MOST_TIES = 2 * MAX_PCS
+
+
+class TooLittleData(InputError):
+    """The data are sound, but too few to fit the null."""
+
+
+def _require_enough(n_samples: int, n_loci: int) -> None:
+    if n_samples < MIN_SAMPLES or n_loci < MIN_LOCI:
+        raise TooLittleData(
+            f"it needs {MIN_SAMPLES} points with coordinates and {MIN_LOCI} loci, "
+            f"and there are {n_samples:,} and {n_loci:,}.",
+            hint="`genocarta run` gives the map and its match with geography without the null.",
+        )
+
+
+def _reason_to_withhold(space: Space, markers: Markers, pilot: Model, loci: float) -> str | None:
+    if space.n_sites < MIN_SITES:
+        return (
+            f"distance decay can be made to fit nearly any pattern among {space.n_sites} sites; "
+            f"it takes {MIN_SITES} or more"
+        )
+    if too_linked(markers, pilot, loci):
+        return (
+            f"linkage leaves the {phrases.loci(markers.genotypes.n_loci)} worth only about {loci:,.0f} "
+            "independent ones, so a linked block could pass for a departure; thin them and run again"
+        )
+    return None
+
+
+def _with_verdicts(
+    components: list[Component],
+    scores: np.ndarray,
+    draws: list[Draw],
+    model: Model,
+    loci: float,
+    markers: Markers,
+) -> list[Component]:
+    """`scores` and `draws` have a row for each member of the panel."""
+    yardstick, nugget = Yardstick.of(model, noise_edge(len(scores), loci)), model.nugget * model.family.noise
+    shares = noise_shares(scores, nugget, np.array([each.eigenvalue for each in components]))
+    scores = yardstick.without_nugget(scores, shares)
+    drawn = (
+        yardstick.without_nugget(draw.cells, noise_shares(draw.cells, nugget, draw.eigenvalues))
+        for draw in draws
+    )
+    by_chance = np.array([yardstick.sizes(each[:, : len(components)]) for each in drawn])
+    edge = noise_edge(len(markers.calls), loci)
+    judged = [
+        replace(component, excess=float(excess), verdict=verdict(excess, share, edge))
+        for component, excess, share in zip(
+            components, yardstick.excess(scores, noise_band(by_chance)), shares, strict=True
+        )
+    ]
+    if departing := [axis for axis, component in enumerate(judged) if component.departs]:
+        surpluses = (yardstick.sizes(scores) - by_chance.mean(axis=0))[departing]
+        hints = hints_for(scores[:, departing], surpluses, model.precision(yardstick.kept), markers)
+        for axis, hint in zip(departing, hints, strict=True):
+            samples = tuple(model.family.space.ids[row] for row in hint.rows)
+            judged[axis] = replace(judged[axis], hint=hint.kind, samples=samples, region=hint.region)
+    return judged
+
+
+def _rows_of(ids: tuple[str, ...], among: tuple[str, ...]) -> np.ndarray:
+    row_of = {name: row for row, name in enumerate(among)}
+    return np.array([row_of[name] for name in ids], np.intp)
+
+
+def judge(
+    screened: Screened,
+    ordination: Ordination,
+    target: Target,
+    space: Space,
+    *,
+    dims: int,
+    seed: int,
+    distances: str | None = None,
+    panel_size: int = MAX_PANEL,
+) -> SpatialNull:
+    """Judge the leading PCs of `ordination` at the samples in `space`, which are those in the fit."""
+    _require_enough(len(space.ids), screened.used.n_loci)
+    on_map, used = _rows_of(space.ids, ordination.map.ids), _rows_of(space.ids, screened.used.ids)
+    scores = ordination.map.coordinates[on_map]
+    panel = choose_panel(space, scores[:, :MAX_PCS], panel_size)
+    pcs, dims = (min(wanted, scores.shape[1], len(panel.rows) - 1) for wanted in (MAX_PCS, dims))
+    markers = Markers(
+        genotypes=screened.used,
+        calls=screened.calls,
+        scale=str(ordination.scale),
+        missing=str(ordination.missing),
+        rule=screened.rule,
+        rows=used[panel.rows],
+    )
+    matrix = markers.matrix(*markers.segments)
+
+    noise = np.ones(len(panel.rows)) if screened.sizes is None else 1 / screened.sizes[markers.rows]
+    pilot = pilot_fit(Family.at(space.with_samples(panel.rows), noise), matrix)
+    loci = effective_loci(markers, pilot)
+    model = final_fit(pilot, matrix, noise_edge(len(matrix), loci))
+
+    sampler = Sampler.of(model, panel.stand_in, loci)
+    draws = sampler.draws(max(pcs, dims), np.random.SeedSequence(seed))
+    ranges = [middle_range(values) for values in np.array([draw.eigenvalues for draw in draws]).T]
+    components = [
+        Component(pc=axis + 1, excess=None, verdict=None, eigenvalue=value, eigenvalue_range=ranges[axis])
+        for axis, value in enumerate(ordination.eigenvalues[:pcs].tolist())
+    ]
+    withheld = _reason_to_withhold(space, markers, pilot, loci)
+    if not withheld:
+        alone = replace(sampler, cell=np.arange(len(matrix)))
+        own = draws if panel.is_everyone else alone.draws(pcs, np.random.SeedSequence(seed))
+        components = _with_verdicts(components, scores[panel.rows, :pcs], own, model, loci, markers)
+
+    expected = sampler.expected()[:, : max(dims, _MOST_TIES)][panel.stand_in]
+    with_geography, with_expected = expected_similarities(
+        target, on_map, scores[:, :dims], expected[:, :dims], (sampler.scores(draw, dims) for draw in draws)
+    )
+    screen = screen_samples(matrix, model, loci, markers, space, panel, used)
+    return SpatialNull(
+        effective_loci=loci,
+        components=tuple(components),
+        misplaced=screen.misplaced(),
+        withheld=withheld,
+        anisotropy=anisotropy_of(model.stretch) if model.family.space.has_directions else None,
+        expected_t=with_geography,
+        t_with_expected_map=with_expected,
+        samples=len(space.ids),
+        fitted_on=len(matrix),
+        distances=distances,
+        expected=Map(
+            ids=space.ids, axes=ordination.map.axes[:pcs], coordinates=facing(expected, scores[:, :pcs])
+        ),
+        screen=screen,
+        fitted=FittedNull(ids=space.ids, sampler=sampler),
+    )

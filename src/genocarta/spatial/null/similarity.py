@@ -1,0 +1,66 @@
+"""Step 9: the Procrustes similarities that distance decay alone would give."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from genocarta.comparison.procrustes import fit_procrustes
+from genocarta.comparison.target import Target
+from genocarta.spatial.null.result import ExpectedT
+
+#: An expected axis with at least this share of a neighbour's eigenvalue may trade places with it.
+TIED = 0.8
+
+
+def middle_range(values: np.ndarray) -> tuple[float, float]:
+    low, high = np.quantile(values, [0.025, 0.975]).tolist()
+    return low, high
+
+
+def beside_draws(observed: float, draws: Iterable[float]) -> ExpectedT:
+    values = np.fromiter(draws, float)
+    return ExpectedT(
+        observed=observed,
+        median=float(np.median(values)),
+        range=middle_range(values),
+        share_below=float(np.mean(values < observed)),
+        draws=values,
+    )
+
+
+def expected_similarities(
+    target: Target, rows: np.ndarray, observed: np.ndarray, expected: np.ndarray, maps: Iterable[np.ndarray]
+) -> tuple[ExpectedT, ExpectedT]:
+    """t against geography, and against the expected map, each fitted as the observed map was.
+
+    Every map has a row for each of `rows` of the target, which are all that its fit uses.
+    """
+
+    def points(scores: np.ndarray) -> np.ndarray:
+        padded = np.zeros((len(target.ids), scores.shape[1]))
+        padded[rows] = scores
+        return target.points(padded)
+
+    planes, typical = [target.points(plane) for plane in target.planes], points(expected)
+
+    def both(scores: np.ndarray) -> tuple[float, float]:
+        source = points(scores)
+        return max(fit_procrustes(source, plane).t for plane in planes), fit_procrustes(source, typical).t
+
+    seen, drawn = both(observed), np.array([both(scores) for scores in maps])
+    return beside_draws(seen[0], drawn[:, 0]), beside_draws(seen[1], drawn[:, 1])
+
+
+def facing(expected: np.ndarray, observed: np.ndarray) -> np.ndarray:
+    """The expected axes nearest to the observed ones, for drawing side by side.
+
+    Signs are arbitrary, and so are directions among axes of nearly equal variance. So each expected
+    axis is replaced by the mixture of itself and its near ties that is most like the observed one.
+    """
+    variances = np.square(expected).sum(axis=0)
+    units, faced = expected / np.sqrt(np.maximum(variances, 1e-300)), []
+    for variance, score in zip(variances, observed.T, strict=False):
+        ties = units[:, (variances >= TIED * variance) & (TIED * variances <= variance)]
+        mixture = ties @ (ties.T @ score)
+        faced.append(mixture * np.sqrt(variance) / (np.linalg.norm(mixture) or 1))
+    return np.column_stack(faced)
