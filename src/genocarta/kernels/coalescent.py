@@ -6,12 +6,12 @@ from genocarta.kernels.compile import inlined, kernel
 
 #: A move that leads to the deme `first` with probability `odds` / 2**32, or else to `second`.
 WAY = np.dtype([("odds", np.uint32), ("first", np.uint32), ("second", np.uint32)])
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
-def _mix(state: np.uint64) -> np.uint64:
-    """Random bits from a state that grows by _GOLDEN for each draw (SplitMix64)."""
+def mix(state: np.uint64) -> np.uint64:
+    """Random bits from a state that grows by GOLDEN for each draw (SplitMix64)."""
     state = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     state = (state ^ state >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return state ^ state >> np.uint64(31)
@@ -82,14 +82,14 @@ def _trace(
                 total = pairs + live * rate
                 wait, merge_below = 1 / total, np.uint64(np.int64(pairs / total * 2.0**32))
                 while True:  # Through the moves of a lone lineage to an empty deme, which change no rate.
-                    state += _GOLDEN
-                    bits = _mix(state)
-                    state += _GOLDEN
-                    more = _mix(state)
+                    state += GOLDEN
+                    bits = mix(state)
+                    state += GOLDEN
+                    more = mix(state)
                     waited = wait
                     if timed:
-                        state += _GOLDEN
-                        waited *= -np.log(1 - _uniform(_mix(state)))
+                        state += GOLDEN
+                        waited *= -np.log(1 - _uniform(mix(state)))
                     length += live * waited
                     height += waited
                     mover = np.uint32(_below(bits, live))
@@ -116,8 +116,8 @@ def _trace(
                         skipped -= np.int64(at_least[level] - at_least[level + 1]) * level * (level - 1)
                     fuller = at_least[level + 1]
                     here = order[fuller + _below(bits, at_least[level] - fuller)]
-                    state += _GOLDEN
-                    bits = _mix(state)
+                    state += GOLDEN
+                    bits = mix(state)
                     first, second = _below(bits, level), _below(bits << np.uint64(32), level - 1)
                     mover = members[first, here]
                     child[live - 1] = name[mover]

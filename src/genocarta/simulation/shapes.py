@@ -129,3 +129,25 @@ def within(habitat: Habitat, polygon: np.ndarray) -> Habitat:
 
     inside = Path(habitat.unwrapped(polygon)).contains_points(habitat.positions)
     return replace(habitat.only(inside), name=f"{habitat.name}, within a polygon")
+
+
+def region_around(points: np.ndarray, planar: bool) -> Region:
+    """A rectangle that holds (n, 2) points, with a margin of a tenth of its longer side."""
+    (west, south), (east, north) = points.min(axis=0), points.max(axis=0)
+    if not planar:
+        middles, widths = sphere.empty_bands(points[:, 0])
+        west = float(sphere.wrap_longitude(middles[0] + widths[0] / 2))
+        east = west + 360 - widths[0]
+    margin = max(region_size((west, south, east, north), planar)) / 10
+    if margin < 1e-9:
+        raise InputError(
+            "the samples all come from one site.", hint="a habitat around them needs two or more."
+        )
+    if planar:
+        return west - margin, south - margin, east + margin, north + margin
+    margin /= KM_PER_DEGREE
+    south, north = max(south - margin, -90), min(north + margin, 90)
+    sideways = margin / np.cos(np.radians(south + north) / 2)
+    if east - west + 2 * sideways >= 360:
+        return np.round(west), south, np.round(west) + 360, north
+    return west - sideways, south, east + sideways, north
