@@ -31,7 +31,7 @@ def _signature(options: type[Common]) -> inspect.Signature:
             else inspect.Parameter.KEYWORD_ONLY,
             default=inspect.Parameter.empty if spec.positional or default is MISSING else default,
         )
-        for name, default, spec in declared(options)
+        for name, default, spec in sorted(declared(options), key=lambda entry: not entry[2].positional)
     ]
     return inspect.Signature(sorted(parameters, key=lambda parameter: parameter.kind))
 

@@ -1,22 +1,30 @@
 """`compare`."""
 
+from dataclasses import replace
+
 from genocarta.api.command import command
-from genocarta.api.fitting import geography_of, with_fit
+from genocarta.api.fitting import as_map, geography_of, other_map_of, with_fit
 from genocarta.api.result import Result
 from genocarta.api.roster import read_roster
-from genocarta.comparison.target import map_target
+from genocarta.api.shared_history import read_side, with_shared_history
+from genocarta.data.map import Map
 from genocarta.io.maps import read_map
 from genocarta.quality.ledger import SET_ASIDE, USED, SampleLedger
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.base import split_commas
-from genocarta.runtime.options.commands import CompareOptions
+from genocarta.runtime.options.comparisons import CompareOptions
 from genocarta.runtime.phrases import counted, listed
 from genocarta.runtime.provenance import Provenance
 
 
-def as_map(source: object) -> object:
-    """A result stands for its map."""
-    return source.map if isinstance(source, Result) else source
+def _require_axes(points: Map, wanted: int, flag: str) -> None:
+    if wanted > len(points.axes):
+        raise InputError(
+            f"{flag} {wanted} asks for more than its {counted(len(points.axes), 'axis', 'axes')} "
+            f"({listed(points.axes)}).",
+            file=points.source,
+            hint=f"lower {flag}.",
+        )
 
 
 @command(CompareOptions)
@@ -31,27 +39,25 @@ def compare(options: CompareOptions, provenance: Provenance) -> Result:
             "there is nothing to compare the map with.", hint="give --samples SHEET or --to MAP."
         )
     axes = split_commas(options.axes)
-    whole = read_map(as_map(options.map), axes=axes or None, scale_axes=options.scale_axes)
+    if len(axes) > options.dims:
+        options = replace(options, dims=len(axes))
+    first = read_side(options.map, options, provenance)
+    whole = read_map(as_map(first or options.map), axes=axes or None, scale_axes=options.scale_axes)
     roster = read_roster(
         options, whole.ids, whole.families, whole.source, need_coordinates=options.to is None
     )
     samples = SampleLedger.all_used(whole.ids).noting(roster.excluded, SET_ASIDE)
     source, notes = whole.with_samples(samples.having(USED)), whole.notes + roster.notes
     if options.to is None:
-        target, name = geography_of(roster, source.ids, {}, options), "geography"
+        second, target = None, geography_of(roster, source.ids, {}, options)
     else:
-        other = read_map(as_map(options.to), ids=whole.ids, scale_axes=options.scale_axes).leading(
-            options.dims
-        )
-        target = map_target(source, other, level=options.level, groups=roster.groups(source.ids), left_out={})
-        name, notes = "the other map", notes + other.notes
-    if options.dims > max(len(source.axes), len(target.axes)):
-        raise InputError(
-            f"--dims {options.dims} asks for more than its {counted(len(source.axes), 'axis', 'axes')} "
-            f"({listed(source.axes)}).",
-            file=source.source,
-            hint="lower --dims.",
-        )
+        second = read_side(options.to, options, provenance)
+        other = read_map(as_map(second or options.to), ids=whole.ids, scale_axes=options.scale_axes)
+        _require_axes(other, options.to_dims or 1, "--to-dims")
+        target = other_map_of(roster, source, other.leading(options.to_dims or options.dims), options)
+        notes += other.notes
+    if options.dims > len(target.axes):
+        _require_axes(source, options.dims, "--dims")
     result = Result(
         provenance=provenance,
         warnings=roster.warnings,
@@ -59,6 +65,7 @@ def compare(options: CompareOptions, provenance: Provenance) -> Result:
         samples=samples,
         map=source,
         groups=roster.labels(source.ids),
-        target=name,
+        target="geography" if options.to is None else "the other map",
     )
-    return with_fit(result, target, options)
+    result = with_fit(result, target, options, project=options.extra_dims == "project", robust=options.robust)
+    return with_shared_history(result, first, second, target, options)

@@ -1,6 +1,7 @@
 """Adding a tested fit to a result that has a map."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,20 +10,57 @@ from genocarta.api.result import Result
 from genocarta.api.roster import Roster
 from genocarta.comparison.compare import compare_with
 from genocarta.comparison.geographic_target import geographic_target
-from genocarta.comparison.target import Target
-from genocarta.runtime.options.groups import Fitting
+from genocarta.comparison.target import MIN_POINTS, Target, map_target
+from genocarta.data.groups import NO_GROUP, first_members, id_ranks, label_names, renumbered
+from genocarta.data.map import Map
+from genocarta.geography.sites import find_sites
+from genocarta.runtime.options.comparisons import MantelOptions
+from genocarta.runtime.options.groups import Fitting, Permuting
 
 
-def geography_of(roster: Roster, ids: tuple[str, ...], left_out: dict[str, str], options: Fitting) -> Target:
-    return geographic_target(
+def as_map(source: Any) -> Any:
+    """A result stands for its map."""
+    return source.map if isinstance(source, Result) else source
+
+
+def strata_column(roster: Roster, ids: tuple[str, ...], options: Permuting) -> tuple[str, ...] | None:
+    return roster.sheet_for(ids).groups(options.strata) if options.strata else None
+
+
+def geography_of(
+    roster: Roster, ids: tuple[str, ...], left_out: dict[str, str], options: Fitting | MantelOptions
+) -> Target:
+    target = geographic_target(
         roster.sheet_for(ids),
         groups=roster.groups(ids),
         left_out=left_out,
         level=options.level,
         trust_coordinates=options.trust_coordinates,
-        projection=options.projection,
-        cut_longitude=options.cut_longitude,
+        projection=getattr(options, "projection", "auto"),
+        cut_longitude=getattr(options, "cut_longitude", None),
     )
+    return replace(target, strata=strata_column(roster, ids, options))
+
+
+def permuted_together(roster: Roster, ids: tuple[str, ...]) -> np.ndarray | None:
+    """Labels for the groups, or else the sites, that the sheet gives. An ID in none has its own."""
+    if roster.sheet is None:
+        return None
+    sheet, groups, ranks = roster.sheet_for(ids), roster.groups(ids), id_ranks(ids)
+    labels = label_names(groups)[0] if groups else np.full(len(ids), NO_GROUP)
+    if not groups and (located := sheet.located).any():
+        labels[located] = find_sites(sheet.coordinates[located], sheet.planar, ranks[located])
+    return np.where(labels == NO_GROUP, len(ids) + ranks, labels)
+
+
+def other_map_of(roster: Roster, source: Map, other: Map, options: Fitting) -> Target:
+    ids = source.ids
+    target = map_target(source, other, level=options.level, groups=roster.groups(ids), left_out={})
+    together = permuted_together(roster, ids)
+    if together is not None and target.level == "individual":
+        units = renumbered(together[first_members(target.point)], np.arange(len(target.unit)))
+        target = replace(target, unit=units) if units.max() + 1 >= MIN_POINTS else target
+    return replace(target, strata=strata_column(roster, ids, options))
 
 
 def sites_of(analysis: Analysis, options: Fitting) -> Target:
@@ -38,11 +76,19 @@ def _is_line(points: np.ndarray) -> bool:
     return bool(spreads[1] < 0.02 * spreads[0])
 
 
-def with_fit(result: Result, target: Target, options: Fitting) -> Result:
+def with_fit(
+    result: Result, target: Target, options: Fitting, *, project: bool = False, robust: bool = False
+) -> Result:
     assert result.map is not None and result.samples is not None
     source = result.map.leading(options.dims)
     procrustes, rv = compare_with(
-        source, target, permutations=options.permutations, seed=options.seed, groups=result.groups
+        source,
+        target,
+        permutations=options.permutations,
+        seed=options.seed,
+        groups=result.groups,
+        project=project,
+        robust=robust,
     )
     warnings = list(target.warnings)
     if target.locations is not None and procrustes.dims > 1 and _is_line(target.points(target.planes[0])):

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from genocarta.api.populations import pooled_roster, population_of
+from genocarta.api.populations import pooled, population_of
 from genocarta.api.result import Result
 from genocarta.api.roster import Roster
 from genocarta.api.study import Study
-from genocarta.ordination.method import Method, choose_method
-from genocarta.quality.filters import MIN_SAMPLES, AlleleRule, Screened, screen
-from genocarta.runtime.errors import InputError
-from genocarta.runtime.phrases import counted, listed
+from genocarta.ordination.method import Method, by_population, choose_method
+from genocarta.ordination.result import Ordination
+from genocarta.quality.filters import AlleleRule, Screened, screen
+from genocarta.runtime.phrases import counted
 from genocarta.runtime.provenance import Provenance
 
 
@@ -19,32 +19,25 @@ class Analysis:
     """A result with a map, and what made it."""
 
     result: Result
+    study: Study
     screened: Screened
     method: Method
     roster: Roster  #: Of the map's points: samples, or populations.
 
 
-def _by_population(options: Any) -> bool:
-    return getattr(options, "unit", None) == "population"
+def screened_samples(study: Study, options: Any, rule: AlleleRule, *, placing: bool) -> Screened:
+    """The samples and loci to analyse, before any pooling. `options` is a `Studying`."""
+    genotypes, excluded = study.genotypes, study.roster.excluded
+    if by_population(options):
+        population = population_of(study.roster, genotypes.ids)
+        excluded = {name: "no group" for name, group in population.items() if not group} | excluded
+    return screen(genotypes, options, rule, excluded, placing=placing and not by_population(options))
 
 
-def select(study: Study, options: Any, *, scaled_snps: bool, placing: bool) -> tuple[Screened, Roster]:
-    """The rows and loci to analyse, and the roster of those rows. `options` is a `Studying`."""
-    genotypes, roster = study.genotypes, study.roster
-    rule = AlleleRule.from_options(options, scaled_snps)
-    if not _by_population(options):
-        return screen(genotypes, options, rule, roster.excluded, placing=placing), roster
-    population = population_of(roster, genotypes.ids)
-    ungrouped = {name: "no group" for name, group in population.items() if not group}
-    screened = screen(genotypes, options, rule, ungrouped | roster.excluded, placing=False)
-    members = {name: population[name] for name in screened.used.ids}
-    if len(names := sorted(set(members.values()))) < MIN_SAMPLES:
-        raise InputError(
-            f"the samples come from only {counted(len(names), 'population')}: {listed(names)}.",
-            hint=f"--unit population needs at least {MIN_SAMPLES}; check --group-by and --exclude.",
-        )
-    trusted = getattr(options, "trust_coordinates", True)
-    return screened.pooled(members), pooled_roster(roster, members, trust_coordinates=trusted)
+def select(study: Study, options: Any, default: AlleleRule, *, placing: bool) -> tuple[Screened, Roster]:
+    """The rows to analyse, which are samples or populations, and their roster."""
+    screened = screened_samples(study, options, default.given(options), placing=placing)
+    return pooled(screened, study.roster, options) if by_population(options) else (screened, study.roster)
 
 
 def described(study: Study, screened: Screened, roster: Roster, provenance: Provenance) -> Result:
@@ -62,15 +55,16 @@ def described(study: Study, screened: Screened, roster: Roster, provenance: Prov
     )
 
 
+def with_map(result: Result, ordination: Ordination, roster: Roster) -> Result:
+    labels = roster.labels(ordination.map.ids)
+    return result.adding(
+        warnings=ordination.warnings, ordination=ordination, map=ordination.map, groups=labels
+    )
+
+
 def ordinate(study: Study, options: Any, provenance: Provenance) -> Analysis:
     """`options` is a `Studying` that is also a `Pca`, an `Mds` or both."""
-    kind = study.genotypes.kind
-    method = choose_method(options, "frequencies" if _by_population(options) else kind)
-    screened, roster = select(
-        study, options, scaled_snps=kind == "snp" and method.scale != "none", placing=True
-    )
-    ordination = method.ordinate(screened)
-    result = described(study, screened, roster, provenance).adding(
-        ordination=ordination, map=ordination.map, groups=roster.labels(ordination.map.ids)
-    )
-    return Analysis(result=result, screened=screened, method=method, roster=roster)
+    method = choose_method(options, study.genotypes.kind)
+    screened, roster = select(study, options, method.rule, placing=True)
+    result = with_map(described(study, screened, roster, provenance), method.ordinate(screened), roster)
+    return Analysis(result=result, study=study, screened=screened, method=method, roster=roster)

@@ -8,7 +8,10 @@ from genocarta.api.roster import Roster
 from genocarta.data.groups import NO_GROUP, first_members, label_names, renumbered
 from genocarta.geography.sites import site_centres
 from genocarta.geography.typos import far_sites
+from genocarta.quality.filters import MIN_SAMPLES, Screened
 from genocarta.runtime.errors import InputError
+from genocarta.runtime.options.base import Options
+from genocarta.runtime.phrases import counted, listed
 
 
 def population_of(roster: Roster, ids: tuple[str, ...]) -> dict[str, str]:
@@ -22,7 +25,7 @@ def population_of(roster: Roster, ids: tuple[str, ...]) -> dict[str, str]:
     return dict(zip(ids, names, strict=True))
 
 
-def pooled_roster(roster: Roster, members: dict[str, str], *, trust_coordinates: bool) -> Roster:
+def _pooled_roster(roster: Roster, members: dict[str, str], *, trust_coordinates: bool) -> Roster:
     """A row for each population, at the centre of its `members`, with the cells that they all share."""
     sheet = roster.sheet_for(tuple(members))
     labels, names = label_names(list(members.values()))
@@ -49,3 +52,14 @@ def pooled_roster(roster: Roster, members: dict[str, str], *, trust_coordinates:
     column = roster.group_by or sheet.population_column
     pooled = replace(sheet, ids=names, coordinates=centres, columns=shared, warnings=tuple(warnings))
     return Roster(sheet=pooled, group_by=column, excluded={})
+
+
+def pooled(screened: Screened, roster: Roster, options: Options) -> tuple[Screened, Roster]:
+    members = population_of(roster, screened.used.ids)
+    if len(names := sorted(set(members.values()))) < MIN_SAMPLES:
+        raise InputError(
+            f"the samples come from only {counted(len(names), 'population')}: {listed(names)}.",
+            hint=f"--unit population needs at least {MIN_SAMPLES}; check --group-by and --exclude.",
+        )
+    trusted = getattr(options, "trust_coordinates", True)  # A command without the option fits nothing.
+    return screened.pooled(members), _pooled_roster(roster, members, trust_coordinates=trusted)

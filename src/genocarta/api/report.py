@@ -11,7 +11,8 @@ def write_report(result: Result, folder: Path) -> None:
     from genocarta.figures.save import save_figure
     from genocarta.report.html import render_report
 
-    panels, provenance = result.panels(), result.provenance
+    panels = {name: panel for name, panel in result.panels().items() if not panel.on_request}
+    provenance = result.provenance
     if panels:
         (folder / "figures").mkdir()
     pictures = {

@@ -1,11 +1,11 @@
 """What every public function returns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from genocarta.comparison.result import RV, Procrustes
+from genocarta.comparison.result import RV, Mantel, Procrustes
 from genocarta.data.map import Map
 from genocarta.io.writers import Columns, plain, write_json, write_table
 from genocarta.ordination.result import Ordination
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from genocarta.spatial.null.result import SpatialNull
 
 FORMAT_VERSION = 1
+R = TypeVar("R", bound="Result")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -41,18 +42,22 @@ class Result:
     ordination: Ordination | None = None
     procrustes: Procrustes | None = None
     rv: RV | None = None
-    mantel: None = None
+    mantel: Mantel | None = None
     spatial_null: "SpatialNull | None" = None
     findings: tuple[Section, ...] = field(default=(), repr=False)  #: Shown after the fit.
     map: Map | None = field(default=None, repr=False)  #: The points before any fit.
     groups: tuple[str, ...] | None = field(default=None, repr=False)  #: Labels for the map's points.
     target: str = field(default="geography", repr=False)  #: What the map was compared with.
 
-    def adding(self, *findings: Section, warnings: Iterable[str] = (), **fields: Any) -> Self:
+    def adding(self, *findings: Section, warnings: Iterable[str] = (), **changes: Any) -> Self:
         """With further findings and warnings, and these fields set."""
         return replace(
-            self, findings=self.findings + findings, warnings=(*self.warnings, *warnings), **fields
+            self, findings=self.findings + findings, warnings=(*self.warnings, *warnings), **changes
         )
+
+    def becoming(self, kind: type[R], **more: Any) -> R:
+        """As a subclass, with its further fields."""
+        return kind(**{each.name: getattr(self, each.name) for each in fields(self)}, **more)
 
     def headline(self) -> list[str]:
         """The answer, in a sentence or two."""
@@ -68,6 +73,7 @@ class Result:
             sentences = [
                 *comparison.fit_sentences(self.procrustes, self.map.axes),
                 comparison.rv_sentence(self.rv),
+                *[comparison.NOT_SHARED_HISTORY] * (self.target != "geography"),
             ]
             sections.append(comparison.fit_section(self.procrustes, self.target, sentences))
         sections += self.findings
@@ -86,6 +92,10 @@ class Result:
             tables |= section.files
         parts = {"map": self.map, "samples": self.samples}
         return tables | {name: part.columns() for name, part in parts.items() if part}
+
+    def frames(self) -> dict[str, Columns]:
+        """What `to_frame` offers: the tables, unless a result writes one in its own way."""
+        return self.tables()
 
     def panels(self) -> dict[str, Panel]:
         return {panel.name: panel for section in self.sections() for panel in section.panels}
@@ -114,7 +124,7 @@ class Result:
         """The main table, or the one named, such as "map" or "samples"."""
         import pandas as pd
 
-        return pd.DataFrame(dict(_choose(self.tables(), table, "table")))
+        return pd.DataFrame(dict(_choose(self.frames(), table, "table")))
 
     def plot(self, figure: str | None = None, *, ax: "Axes | None" = None) -> "Figure":
         """The main figure, or the one named, such as "scree"; drawn on `ax` if given."""

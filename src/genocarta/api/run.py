@@ -5,6 +5,7 @@ from pathlib import Path
 
 from genocarta.api.command import command
 from genocarta.api.fitting import sites_of, with_fit
+from genocarta.api.mantel import with_mantel
 from genocarta.api.null import with_spatial_null
 from genocarta.api.ordinate import ordinate
 from genocarta.api.pc_maps import with_pc_maps
@@ -20,6 +21,7 @@ def _main_job(options: RunOptions, provenance: Provenance) -> Result:
     analysis = ordinate(read_study(options, need_coordinates=True), options, provenance)
     target = sites_of(analysis, options)
     result = with_fit(analysis.result, target, options)
+    result = with_mantel(result, analysis, target, options)
     result = with_spatial_null(result, analysis, target, options)
     return with_pc_maps(result, target)
 

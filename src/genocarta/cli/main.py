@@ -12,9 +12,9 @@ import click
 
 import genocarta
 from genocarta.cli.display import BarDisplay, LogDisplay
-from genocarta.cli.parameters import parameters
+from genocarta.cli.parameters import Command, parameters
 from genocarta.runtime.errors import InputError
-from genocarta.runtime.options import commands, null, simulation, stratification
+from genocarta.runtime.options import commands, comparisons, null, simulation, stability, stratification
 from genocarta.runtime.options.base import Options
 from genocarta.runtime.progress import Display, shown_on
 
@@ -24,7 +24,14 @@ COMMANDS: dict[str, type[Options]] = {
     "run": commands.RunOptions,
     "demo": commands.DemoOptions,
     "pca": commands.PcaOptions,
-    "compare": commands.CompareOptions,
+    "distance": commands.DistanceOptions,
+    "mds": commands.MdsOptions,
+    "compare": comparisons.CompareOptions,
+    "mantel": comparisons.MantelOptions,
+    "consensus": comparisons.ConsensusOptions,
+    "sweep": stability.SweepOptions,
+    "influence": stability.InfluenceOptions,
+    "bootstrap": stability.BootstrapOptions,
     "null": null.NullOptions,
     "expect": simulation.ExpectOptions,
     "simulate": simulation.SimulateOptions,
@@ -66,7 +73,7 @@ def main() -> None:
 
 for _name, _options in COMMANDS.items():
     main.add_command(
-        click.Command(
+        Command(
             _name,
             callback=partial(_call, _name),
             params=parameters(_options, default_out=f"genocarta-{_name}"),

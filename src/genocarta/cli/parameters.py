@@ -1,5 +1,6 @@
 """Click parameters from declared options."""
 
+import re
 from dataclasses import MISSING
 from pathlib import Path
 from typing import Any
@@ -38,3 +39,17 @@ def parameters(options: type[Options], default_out: str) -> list[click.Parameter
         ),
         click.Option(["--quiet"], is_flag=True, help="Print only warnings and errors."),
     ]
+
+
+class Command(click.Command):
+    """Also takes a list of numbers with spaces between, as in --cutoffs 0.2 0.25 0.3."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        lists = {name for each in self.params if each.metavar == "NUMBERS" for name in each.opts}
+        words: list[str] = []
+        for word in args:
+            if len(words) > 1 and words[-2] in lists and re.fullmatch(r"[-+]?\.?\d[\d.,:eE+-]*", word):
+                words[-1] += f",{word}"
+            else:
+                words.append(word)
+        return super().parse_args(ctx, words)

@@ -3,30 +3,25 @@
 import numpy as np
 
 from genocarta.comparison.alignment import Alignment
+from genocarta.comparison.arrangements import arrange
 from genocarta.comparison.permutation import permute_pairing, rv_coefficient
 from genocarta.comparison.procrustes import Fit, fit_procrustes, padded
-from genocarta.comparison.result import RV, Cut, Position, Procrustes
+from genocarta.comparison.projected import best_view, fit_projected, unflattened
+from genocarta.comparison.result import RV, Cut, Position, Procrustes, Robust
+from genocarta.comparison.robust import fit_robustly
 from genocarta.comparison.target import Target
 from genocarta.data.groups import NO_GROUP
 from genocarta.data.map import Map
 from genocarta.runtime.errors import InputError
 
 
-def _require_spread(points: np.ndarray, source: str) -> None:
+def require_spread(points: np.ndarray, source: str) -> None:
     if np.ptp(points, axis=0).max() <= 1e-12 * np.abs(points).max():
         raise InputError(
             "every point to be fitted is at the same position.",
             file=source,
             hint="check the axes and the groups.",
         )
-
-
-def fit_each_plane(source: Map, target: Target) -> list[Fit]:
-    """The fit of `source`, which has the target's IDs, under each way to cut the world."""
-    points, planes = target.points(source.coordinates), [target.points(plane) for plane in target.planes]
-    _require_spread(points, source.source)
-    _require_spread(planes[0], "the target")
-    return [fit_procrustes(points, plane) for plane in planes]
 
 
 def align(source: Map, target: Target, plane: int, fit: Fit, groups: tuple[str, ...] | None) -> Alignment:
@@ -38,9 +33,7 @@ def align(source: Map, target: Target, plane: int, fit: Fit, groups: tuple[str, 
         ids=source.ids,
         fitted=padded(fitted, dims),
         target=positions,
-        unit=target.point
-        if target.level == "group"
-        else np.where(target.point == NO_GROUP, NO_GROUP, target.unit[target.point]),
+        unit=target.point if target.level == "group" or target.locations is None else target.unit_of_ids(),
         reasons=target.reasons,
         groups=groups,
         projection=target.projections[plane] if target.projections else None,
@@ -49,38 +42,65 @@ def align(source: Map, target: Target, plane: int, fit: Fit, groups: tuple[str, 
     )
 
 
+def _robustly(
+    points: np.ndarray, plane: np.ndarray, target: Target, project: bool, seed: int
+) -> tuple[Fit, Robust]:
+    view = best_view(points, plane) if project else np.eye(points.shape[1])
+    fit, weights = fit_robustly(points @ view, plane, seed)
+    fit = unflattened(fit, view) if project else fit
+    wild = np.flatnonzero((target.point != NO_GROUP) & (weights[target.point] == 0))
+    return fit, Robust(t=fit.t, outliers=tuple(target.ids[row] for row in wild))
+
+
 def compare_with(
-    source: Map, target: Target, *, permutations: int, seed: int, groups: tuple[str, ...] | None = None
+    source: Map,
+    target: Target,
+    *,
+    permutations: int,
+    seed: int,
+    groups: tuple[str, ...] | None = None,
+    project: bool = False,
+    robust: bool = False,
 ) -> tuple[Procrustes, RV]:
     """Fit every axis of `source`, keep the best cut, and take the same best in each permutation."""
-    fits = fit_each_plane(source, target)
-    best = int(np.argmax([fit.t for fit in fits]))
-    fit, projections = fits[best], target.projections or []
     points, planes = target.points(source.coordinates), [target.points(plane) for plane in target.planes]
-    strata = np.zeros(target.unit.max() + 1, int)
-    t_null, rv_null = permute_pairing(points, planes, target.unit, strata, permutations, seed)
+    require_spread(points, source.source)
+    require_spread(planes[0], "the target")
+    project = project and points.shape[1] > planes[0].shape[1]
+    fits = [(fit_projected if project else fit_procrustes)(points, plane) for plane in planes]
+    best = int(np.argmax([fit.t for fit in fits]))
+    tested, projections = fits[best], target.projections or []
+    fit, resistance = _robustly(points, planes[best], target, project, seed) if robust else (tested, None)
+    strata = target.unit_strata()
+    tried = arrange(strata, permutations, seed)
+    t_null, rv_null = permute_pairing(points, planes, target.unit, tried, project=project)
 
     projection = projections[best] if projections else None
     centre = planes[best].mean(axis=0, keepdims=True)
     procrustes = Procrustes(
-        t=fit.t,
-        D=fit.D,
+        t=tested.t,
+        D=tested.D,
         p_value=t_null.p_value,
+        p_approximate=t_null.approximate_p(power=2),
         permutations=len(t_null.distribution),
         exceedances=t_null.exceedances,
         exact=t_null.exact,
         permuted=len(strata),
+        strata=int(strata.max()) + 1,
         level=target.level,
         n=len(points),
         dims=len(source.axes),
+        target_dims=planes[0].shape[1],
+        projected=project,
         scale=fit.transform.scale,
         rotation_degrees=fit.transform.rotation_degrees,
         reflection=fit.transform.reflection,
+        robust=resistance,
         projection=projection.name if projection else None,
         cut_longitude=projection.cut_longitude if projection else None,
         cuts=tuple(
-            Cut(each.cut_longitude, tried.t)
-            for each, tried in zip(projections, fits, strict=False)
+            Cut(each.cut_longitude, cut.t)
+            for each, cut in zip(projections, fits, strict=False)
             if each.cut_longitude is not None
         ),
         centroid=Position(*projection.inverse(centre)[0].tolist()) if projection else None,
@@ -89,4 +109,6 @@ def compare_with(
         alignment=align(source, target, best, fit, groups),
     )
     coefficient = max(rv_coefficient(points, plane) for plane in planes)
-    return procrustes, RV(coefficient=coefficient, p_value=rv_null.p_value)
+    return procrustes, RV(
+        coefficient=coefficient, p_value=rv_null.p_value, p_approximate=rv_null.approximate_p()
+    )

@@ -2,14 +2,26 @@
 
 import numpy as np
 
-from genocarta.comparison.arrangements import Null, rearrange
+from genocarta.comparison.arrangements import Arrangements, Null
+from genocarta.comparison.projected import projected_fits
 from genocarta.data.groups import group_means, group_sizes
-from genocarta.kernels.permutations import cross_products
+from genocarta.runtime.parallel import map_blocks, spans
+
+_CELLS_AT_ONCE = 1 << 20
 
 
-def _singular_value_sums(products: np.ndarray) -> np.ndarray:
-    """tr(Lambda) for a stack of matrices. Two dimensions need no SVD."""
-    squares = np.square(products).sum(axis=(-2, -1))
+def _cross_products(left: np.ndarray, right: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """x[order]' y[other] for each order in `left` and other in `right`; shape (left, right, x's, y's)."""
+    widest = max(len(left) * x.shape[1], len(right) * y.shape[1])
+    total = np.zeros((x.shape[1] * len(left), y.shape[1] * len(right)))
+    for span in spans(len(x), max(16, _CELLS_AT_ONCE // 32 // widest)):
+        ours, theirs = x.T.take(left[:, span], axis=1), y.T.take(right[:, span], axis=1)
+        total += ours.reshape(len(total), -1) @ theirs.reshape(total.shape[1], -1).T
+    return total.reshape(x.shape[1], len(left), y.shape[1], len(right)).transpose(1, 3, 0, 2)
+
+
+def _singular_value_sums(products: np.ndarray, squares: np.ndarray) -> np.ndarray:
+    """tr(Lambda) for a stack of matrices, given each one's sum of squares. Two dimensions need no SVD."""
     if min(products.shape[-2:]) == 1:
         return np.sqrt(squares)
     if products.shape[-2:] == (2, 2):
@@ -25,47 +37,43 @@ def rv_coefficient(source: np.ndarray, target: np.ndarray) -> float:
 
 
 def permute_pairing(
-    source: np.ndarray,
-    targets: list[np.ndarray],
-    units: np.ndarray,
-    strata: np.ndarray,
-    permutations: int,
-    seed: int,
+    source: np.ndarray, targets: list[np.ndarray], units: np.ndarray, tried: Arrangements, *, project: bool
 ) -> tuple[Null, Null]:
     """The nulls of t and RV, each the best over `targets`, when whole units trade target positions.
 
     Every point of a unit takes the mean position of the unit whose place it is given. `units` labels the
-    points and `strata`, which is sorted, labels the units.
+    points. With `project`, t is that of projection Procrustes.
     """
     x = source - source.mean(axis=0)
-    sizes = group_sizes(units).astype(float)
-    y = np.stack([group_means(target - target.mean(axis=0), units) for target in targets], axis=1)
-    n_units, n_targets, dims = y.shape
-    x_sums, y_flat = group_means(x, units) * sizes[:, None], y.reshape(n_units, -1)
-    y_moments = np.hstack([y_flat, (y[..., :, None] * y[..., None, :]).reshape(n_units, -1)])
-    x_scatter = x.T @ x
+    sizes = group_sizes(units).astype(float)[:, None]
+    x_sums, x_scatter = group_means(x, units) * sizes, x.T @ x
+    ys = [group_means(target - target.mean(axis=0), units) for target in targets]
 
-    def y_scatter(moments: np.ndarray) -> np.ndarray:
-        sums = moments[:, : n_targets * dims].reshape(-1, n_targets, dims)
-        products = moments[:, n_targets * dims :].reshape(-1, n_targets, dims, dims)
-        return products - sums[..., :, None] * sums[..., None, :] / len(x)
+    def y_scatter(left: np.ndarray, y: np.ndarray) -> np.ndarray:
+        if np.ptp(sizes) == 0:  # Only units of unequal size change the target's spread by moving.
+            return y.T @ (y * sizes)
+        moments = np.hstack([y, (y[:, :, None] * y[:, None, :]).reshape(len(y), -1)])
+        sums, products = np.split(_cross_products(left, tried.right, sizes, moments), [y.shape[1]], axis=-1)
+        return products.reshape(*sums.shape[:2], -1, y.shape[1]) - sums.swapaxes(-2, -1) * sums / len(x)
 
-    # Only units of unequal size change the target's spread by moving.
-    fixed_scatter = y_scatter((sizes @ y_moments)[None]) if np.ptp(sizes) == 0 else None
+    def statistics(rows: slice) -> np.ndarray:
+        found = []
+        for y in ys:
+            products = _cross_products(tried.left[rows], tried.right, x_sums, y)
+            squares, scatter = (
+                np.einsum("...ij,...ij->...", products, products),
+                y_scatter(tried.left[rows], y),
+            )
+            if project:
+                flat = products.reshape(-1, *products.shape[2:])
+                matched = projected_fits(x_scatter, flat)[1].reshape(squares.shape)
+            else:
+                matched = _singular_value_sums(products, squares) / np.sqrt(x_scatter.trace())
+            t = matched / np.sqrt(scatter.trace(axis1=-2, axis2=-1))
+            found.append([t, squares / (np.linalg.norm(x_scatter) * np.linalg.norm(scatter, axis=(-2, -1)))])
+        return np.max(found, axis=0)
 
-    def statistics(orders: np.ndarray) -> np.ndarray:
-        scatter = fixed_scatter
-        if scatter is None:
-            scatter = y_scatter(cross_products(orders, sizes[:, None], y_moments)[:, 0])
-        products = (
-            cross_products(orders, x_sums, y_flat).reshape(len(orders), -1, n_targets, dims).swapaxes(1, 2)
-        )
-        t = _singular_value_sums(products) / np.sqrt(x_scatter.trace() * scatter.trace(axis1=-2, axis2=-1))
-        rv = np.square(products).sum(axis=(-2, -1)) / (
-            np.linalg.norm(x_scatter) * np.linalg.norm(scatter, axis=(-2, -1))
-        )
-        return np.column_stack([t.max(axis=1), rv.max(axis=1)])
-
-    cost = (n_units + 8) * -(-x.shape[1] * y_flat.shape[1] // 4)
-    t_null, rv_null = rearrange(statistics, strata, permutations, seed, cost)
-    return t_null, rv_null
+    cost = len(tried.right) * x.shape[1] * ys[0].shape[1] * (200 if project else 1)
+    batches = spans(len(tried.left), max(1, _CELLS_AT_ONCE // cost))
+    t, rv = np.concatenate(list(map_blocks(statistics, batches, "Permuting")), axis=1)
+    return tried.null(t), tried.null(rv)

@@ -15,7 +15,7 @@ class Transform:
     """f(x) = scale * x @ rotation + translation, for points as rows."""
 
     scale: float
-    rotation: np.ndarray  #: Orthogonal, (dims, dims); it may reflect.
+    rotation: np.ndarray  #: Orthogonal, (dims, dims); it may reflect. A projected fit has fewer columns.
     translation: np.ndarray
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
@@ -25,12 +25,13 @@ class Transform:
 
     @property
     def reflection(self) -> bool:
-        return bool(np.linalg.det(self.rotation) < 0)
+        rows, columns = self.rotation.shape
+        return rows == columns and bool(np.linalg.det(self.rotation) < 0)
 
     @property
     def rotation_degrees(self) -> float | None:
         """The counterclockwise turn, after negating the first axis if the fit reflects. In 2-D only."""
-        if len(self.rotation) != 2:
+        if self.rotation.shape != (2, 2):
             return None
         return float(np.degrees(np.arctan2(-self.rotation[1, 0], self.rotation[1, 1])))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genocarta.data.groups import NO_GROUP, group_means, id_ranks, label_names, renumbered
+from genocarta.data.groups import NO_GROUP, first_members, group_means, id_ranks, label_names, renumbered
 from genocarta.data.ids import NO_MATCH, join_ids
 from genocarta.data.map import Map
 from genocarta.geography.projections import Projection
@@ -27,12 +27,40 @@ class Target:
     axes: tuple[str, ...] = ("x", "y")
     projections: list[Projection] | None = None  #: One for each plane, on the Earth.
     locations: np.ndarray | None = None  #: Coordinates as the sheet gives them, for geography.
+    strata: tuple[str, ...] | None = None  #: For each ID, a label that its unit is permuted within.
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
     def points(self, positions: np.ndarray) -> np.ndarray:
         """The fit's points, from one position per ID."""
         return group_means(positions, self.point)
+
+    def unit_of_ids(self) -> np.ndarray:
+        return np.where(self.point == NO_GROUP, NO_GROUP, self.unit[self.point])
+
+    def unit_strata(self) -> np.ndarray:
+        return strata_of(self.unit_of_ids(), self.strata, self.ids)
+
+
+def strata_of(units: np.ndarray, strata: tuple[str, ...] | None, ids: tuple[str, ...]) -> np.ndarray:
+    """A label for each unit, from the `strata` of the IDs in it."""
+    if strata is None:
+        return np.zeros(units.max() + 1, int)
+    labels, inside = label_names(strata)[0], units != NO_GROUP
+    if len(blank := np.flatnonzero(inside & (labels == NO_GROUP))):
+        raise InputError(
+            f"the --strata column is empty for {listed(ids[row] for row in blank)}.",
+            hint="fill it in, or leave those out with --exclude.",
+        )
+    first = first_members(units)
+    if len(mixed := np.flatnonzero(inside & (labels != labels[first][units]))):
+        one, other = first[units[mixed[0]]], mixed[0]
+        raise InputError(
+            f"{ids[one]} and {ids[other]} are permuted together, as one site or group, but are in "
+            f"different strata ({strata[one]} and {strata[other]}).",
+            hint="--strata needs a column that is the same for a whole site, such as its region.",
+        )
+    return np.unique(labels[first], return_inverse=True)[1]
 
 
 def resolve_level(level: str, groups: tuple[str, ...] | None) -> str:

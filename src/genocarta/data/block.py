@@ -4,8 +4,9 @@ A call is a *share* of each allele: copies over ploidy. Methods sum these operat
 never ask which kind they hold.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, Literal, Protocol, Self
 
 import numpy as np
 
@@ -14,6 +15,13 @@ if TYPE_CHECKING:
 
 #: Vectors that `gram_times` multiplies at once.
 BLOCK_VECTORS = 16
+
+#: Given `rows` and an array of shape (2, rows, rows.stop), adds two sums for each pair up to the diagonal:
+#: the loci called in both, and the share of alleles that the two do not have in common at those loci.
+Mismatches = Callable[[slice, np.ndarray], None]
+#: With p and q the shares in i and j, and sums over alleles: the sum of (p - q)^2 / 2; 1 - the sum of p^2;
+#: that over (i's copies - 1), or 0 for one copy; and p of the counted allele.
+PairTerm = Literal["squared difference", "diversity", "sampling noise", "presence"]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -66,6 +74,11 @@ class Block(Protocol):
     def joint_calls(self, chosen: np.ndarray) -> np.ndarray:
         """Loci called both in each chosen sample and in each sample; shape (chosen, samples)."""
 
+    def mismatches(self) -> Mismatches: ...
+
+    def pair_sums(self, term: PairTerm) -> np.ndarray:
+        """The term for samples i and j, summed over the loci called in both; shape (i, j)."""
+
     def standardised(self, centre: np.ndarray, weight: np.ndarray) -> Columns:
         """Columns with Z Z' = the sum over alleles of weight (share - centre)(share - centre)'.
 
@@ -75,7 +88,7 @@ class Block(Protocol):
     def subset(self, *, samples: np.ndarray | None = None, loci: np.ndarray | None = None) -> Self:
         """The block with only these positions, given as integer arrays."""
 
-    def pooled(self, labels: np.ndarray) -> "DenseBlock":
-        """A column for each group of samples, holding its members' copies. Every sample has a label."""
+    def pooled(self, labels: np.ndarray, *, haploid: bool) -> "DenseBlock":
+        """A column for each labelled group, with its members' copies: one a call, if they are `haploid`."""
 
     def to_dense(self) -> "DenseBlock": ...

@@ -1,12 +1,13 @@
 """Blocks with one row per allele: multi-allelic sites, polyploids, dosages and frequencies."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
-from genocarta.data.block import AlleleCounts
-from genocarta.kernels.dense import standardise
+from genocarta.data.block import AlleleCounts, Mismatches, PairTerm
+from genocarta.kernels.dense import add_mismatches, count_shares, standardise
 from genocarta.runtime.parallel import spans
 
 BLOCK_CELLS = 1 << 21
@@ -22,19 +23,13 @@ class DenseBlock:
     loci: np.ndarray
 
     def shares(self) -> np.ndarray:
-        """Copies over ploidy, 0 where missing; shape (alleles, samples)."""
-        ploidy = self.ploidy[self.locus]
-        return np.divide(self.copies, ploidy, out=np.zeros(ploidy.shape), where=ploidy > 0, dtype=float)
+        """Copies over ploidy, 0 where missing; float32 (alleles, samples)."""
+        zeros = np.zeros(len(self.locus), np.float32)
+        return standardise(self.copies, self.ploidy, self.locus, zeros, zeros + 1, 0)
 
     def counts(self) -> AlleleCounts:
-        shares = self.shares()
-        return AlleleCounts(
-            locus=self.locus,
-            called=np.count_nonzero(self.ploidy, axis=1)[self.locus],
-            carriers=np.count_nonzero(self.copies, axis=1),
-            total=shares.sum(axis=1),
-            squares=np.einsum("ij,ij->i", shares, shares),
-        )
+        called, carriers, total, squares = count_shares(self.copies, self.ploidy, self.locus)
+        return AlleleCounts(locus=self.locus, called=called, carriers=carriers, total=total, squares=squares)
 
     def calls(self) -> np.ndarray:
         return np.count_nonzero(self.ploidy, axis=0)
@@ -42,6 +37,24 @@ class DenseBlock:
     def joint_calls(self, chosen: np.ndarray) -> np.ndarray:
         called = (self.ploidy > 0).astype(np.float32)
         return called[:, chosen].T @ called
+
+    def mismatches(self) -> Mismatches:
+        called = np.ascontiguousarray(self.ploidy.T > 0, np.float32)
+        return partial(add_mismatches, np.ascontiguousarray(self.shares().T), called)
+
+    def pair_sums(self, term: PairTerm) -> np.ndarray:
+        shares, called = self.shares().astype(float), (self.ploidy > 0).astype(float)
+        first = np.searchsorted(self.locus, np.arange(len(self.loci)))
+        if term == "presence":
+            return shares[first].T @ called
+        identity = np.add.reduceat(np.square(shares), first)
+        if term == "squared difference":
+            one_way = identity.T @ called - shares.T @ shares
+            return (one_way + one_way.T) / 2
+        diversity = called - identity
+        if term == "sampling noise":
+            diversity /= np.where(self.ploidy > 1, self.ploidy - 1.0, np.inf)
+        return diversity.T @ called
 
     def standardised(self, centre: np.ndarray, weight: np.ndarray) -> "DenseColumns":
         return DenseColumns(self, centre.astype(np.float32), np.sqrt(weight).astype(np.float32))
@@ -62,9 +75,10 @@ class DenseBlock:
             block, copies=block.copies.take(samples, axis=1), ploidy=block.ploidy.take(samples, axis=1)
         )
 
-    def pooled(self, labels: np.ndarray) -> Self:
+    def pooled(self, labels: np.ndarray, *, haploid: bool) -> Self:
         members = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.float32)
-        return replace(self, copies=self.copies @ members, ploidy=self.ploidy @ members)
+        copies, ploidy = (self.shares(), self.ploidy > 0) if haploid else (self.copies, self.ploidy)
+        return replace(self, copies=copies @ members, ploidy=ploidy @ members)
 
     def to_dense(self) -> Self:
         return self

@@ -40,6 +40,13 @@ class Genotypes:
     def n_loci(self) -> int:
         return sum(len(block.loci) for block in self.blocks)
 
+    def held(self) -> np.ndarray:
+        """A mask over all of `loci` of those that the blocks hold."""
+        held = np.zeros(len(self.loci), bool)
+        for block in self.blocks:
+            held[block.loci] = True
+        return held
+
     def with_samples(self, samples: np.ndarray) -> Self:
         """Only the samples at these positions, in this order."""
         if np.array_equal(samples, np.arange(len(self.ids))):
@@ -54,17 +61,17 @@ class Genotypes:
     def pooled(self, groups: Sequence[str]) -> Self:
         """The allele frequencies of the groups that each sample is named into, in sorted order."""
         labels, names = label_names(groups)
-        blocks = map_blocks(methodcaller("pooled", labels), self.blocks, "Pooling samples")
+        # Haploids, bands and inbred lines may be stored as homozygotes, but each call is one draw.
+        counts = (block.counts() for block in self.blocks)
+        haploid = all(np.array_equal(each.total, each.carriers) for each in counts)
+        blocks = map_blocks(methodcaller("pooled", labels, haploid=haploid), self.blocks, "Pooling samples")
         kind: MarkerKind = "frequencies"
         return replace(self, ids=names, families=None, kind=kind, blocks=tuple(blocks))
 
     def segments(self, count: int) -> list[Self]:
         """At most `count` runs of neighbouring loci, of nearly equal length, in genome order."""
-        held = np.zeros(len(self.loci), bool)
-        for block in self.blocks:
-            held[block.loci] = True
         order = self.loci.genome_order()
-        order = order[held[order]]
+        order = order[self.held()[order]]
         count = min(count, len(order))
         segment = np.empty(len(self.loci), np.intp)
         segment[order] = np.arange(len(order)) * count // len(order)

@@ -1,5 +1,6 @@
 """A map: named points on named axes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Self
 
@@ -52,6 +53,11 @@ class Map:
             families=self.families and tuple(self.families[sample] for sample in samples),
             coordinates=self.coordinates[samples],
         )
+
+    def rows_of(self, ids: Sequence[str]) -> np.ndarray:
+        """The positions of IDs that are all on the map."""
+        row_of = {name: row for row, name in enumerate(self.ids)}
+        return np.array([row_of[name] for name in ids], np.intp)
 
     def leading(self, dims: int) -> Self:
         """The first `dims` axes, or all if there are fewer."""

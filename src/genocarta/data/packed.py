@@ -1,11 +1,12 @@
 """Blocks of biallelic haploid or diploid calls, two bits each."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
-from genocarta.data.block import AlleleCounts
+from genocarta.data.block import AlleleCounts, Mismatches, PairTerm
 from genocarta.data.dense import DenseBlock
 from genocarta.kernels import packed as kernels
 from genocarta.kernels import planes
@@ -46,6 +47,21 @@ class PackedBlock:
     def joint_calls(self, chosen: np.ndarray) -> np.ndarray:
         return planes.joint_calls(self.packed, self.rows, self.samples, chosen)
 
+    def mismatches(self) -> Mismatches:
+        return partial(planes.add_mismatches, planes.bit_planes(self.packed, self.rows, self.samples))
+
+    def pair_sums(self, term: PairTerm) -> np.ndarray:
+        bits, n = planes.bit_planes(self.packed, self.rows, self.samples), len(self.samples)
+        two, one, none = (planes.with_codes(bits, code) for code in (0, 2, 3))
+
+        def both(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+            return planes.count_shared(left, right)[:n, :n]
+
+        if term == "squared difference":
+            one_way = both(two, none) + both(one, two | none) / 4
+            return one_way + one_way.T
+        return both(one, bits) / 2 + (both(two, bits) if term == "presence" else 0)
+
     def standardised(self, centre: np.ndarray, weight: np.ndarray) -> "PackedColumns":
         # The two alleles' deviations differ only in sign, so one column carries both weights.
         factor = np.sqrt(weight.reshape(2, -1).sum(axis=0))
@@ -63,8 +79,8 @@ class PackedBlock:
             *((2 * by_code).astype(np.uint8)[codes] for by_code in (SHARE_OF_CODE, CALLED_CODE))
         )
 
-    def pooled(self, labels: np.ndarray) -> DenseBlock:
-        return self._dense(*kernels.pool(self.packed, self.rows, self.samples, labels))
+    def pooled(self, labels: np.ndarray, *, haploid: bool) -> DenseBlock:
+        return self._dense(*kernels.pool(self.packed, self.rows, self.samples, labels) / (1 + haploid))
 
     def _dense(self, counted: np.ndarray, ploidy: np.ndarray) -> DenseBlock:
         return DenseBlock(
@@ -111,5 +127,5 @@ def packed_blocks(packed: np.ndarray, n_samples: int, loci: np.ndarray) -> list[
 def pack(copies: np.ndarray) -> np.ndarray:
     """.bed coding of an integer array (loci, samples) of 0, 1 or 2 copies, with -1 for missing."""
     codes = np.zeros((len(copies), -(-copies.shape[1] // 4) * 4), np.uint8)
-    codes[:, : copies.shape[1]] = np.array([3, 2, 0, kernels.MISSING], np.uint8)[copies]
-    return codes[:, 0::4] | codes[:, 1::4] << 2 | codes[:, 2::4] << 4 | codes[:, 3::4] << 6
+    codes[:, : copies.shape[1]] = 0b01_00_10_11 >> (copies.astype(np.uint8) & 3) * 2 & 3
+    return (codes.view("<u4") * 0x01041040 >> 24).astype(np.uint8)  # Gathers four codes into the top byte.

@@ -36,3 +36,11 @@ def site_centres(points: np.ndarray, planar: bool, labels: np.ndarray) -> np.nda
     if planar:
         return group_means(points, labels)
     return sphere.from_vectors(group_means(sphere.unit_vectors(points), labels))
+
+
+def pairwise_distances(points: np.ndarray, planar: bool) -> np.ndarray:
+    """Between every two points: along the great circle in km, unless they are planar."""
+    squared = np.zeros((len(points), len(points)))
+    for column in (points if planar else sphere.unit_vectors(points)).T:
+        squared += np.square(column[:, None] - column)
+    return np.sqrt(squared) if planar else sphere.chord_to_km(np.sqrt(squared))

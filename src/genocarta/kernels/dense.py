@@ -6,6 +6,28 @@ from genocarta.kernels.compile import kernel
 
 
 @kernel
+def _count_shares(copies: np.ndarray, ploidy: np.ndarray, locus: np.ndarray, counts: np.ndarray) -> None:
+    for allele in range(len(copies)):
+        have, out_of = copies[allele], ploidy[locus[allele]]
+        called = carriers = total = squares = 0.0
+        for sample in range(len(have)):
+            share = np.float64(have[sample]) / np.float64(out_of[sample]) if out_of[sample] else 0.0
+            called += 1.0 if out_of[sample] else 0.0
+            carriers += 1.0 if share else 0.0
+            total += share
+            squares += share * share
+        counts[0, allele], counts[1, allele] = called, carriers
+        counts[2, allele], counts[3, allele] = total, squares
+
+
+def count_shares(copies: np.ndarray, ploidy: np.ndarray, locus: np.ndarray) -> np.ndarray:
+    """For each allele: the samples called, its carriers, and the sums of its shares and of their squares."""
+    counts = np.empty((4, len(copies)))
+    _count_shares(copies, ploidy, locus, counts)
+    return counts
+
+
+@kernel
 def _standardise(
     copies: np.ndarray,
     ploidy: np.ndarray,
@@ -35,3 +57,24 @@ def standardise(
     dense = np.empty(copies.shape, np.float32)
     _standardise(copies, ploidy, locus, centre, factor, np.float32(missing), dense)
     return dense
+
+
+@kernel
+def _subtract_shared(shares: np.ndarray, first: int, totals: np.ndarray) -> None:
+    for start in range(0, shares.shape[1], 2048):  # Short sums stay accurate, and their rows in cache.
+        for other in range(totals.shape[1]):
+            theirs = shares[other, start : start + 2048]
+            for row in range(max(0, other - first), len(totals)):
+                ours, shared = shares[first + row, start : start + 2048], np.float32(0)
+                for allele in range(len(ours)):
+                    shared += ours[allele] if ours[allele] < theirs[allele] else theirs[allele]
+                totals[row, other] -= shared
+
+
+def add_mismatches(shares: np.ndarray, called: np.ndarray, rows: slice, totals: np.ndarray) -> None:
+    """Add loci called in both, and those less the alleles shared, to the lower triangle of `totals`.
+
+    `shares` is float32 (samples, alleles) and `called` is float32 (samples, loci).
+    """
+    totals += called[rows] @ called[: rows.stop].T
+    _subtract_shared(shares, rows.start, totals[1])

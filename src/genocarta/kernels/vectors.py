@@ -83,6 +83,7 @@ def _lanewise(for_floats: str | None, for_integers: str) -> Callable[..., Any]:
 add = _lanewise("fadd", "add")
 multiply = _lanewise("fmul", "mul")
 bit_and = _lanewise(None, "and_")
+bit_or = _lanewise(None, "or_")
 bit_xor = _lanewise(None, "xor")
 
 

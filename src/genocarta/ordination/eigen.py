@@ -1,13 +1,16 @@
 """Leading eigenpairs of a symmetric matrix, and the axes that they give."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 
 import numpy as np
 
 from genocarta.data.block import BLOCK_VECTORS
 from genocarta.data.groups import id_ranks
+from genocarta.data.map import Map
+from genocarta.runtime.parallel import map_blocks, spans
 from genocarta.runtime.progress import track
 
 #: An axis has converged when |K u - value u| is below this share of its eigenvalue.
@@ -18,6 +21,10 @@ NOISE_MARGIN = 0.05
 NOISE_TOLERANCE = 1e-2
 PATIENCE = 12
 MAX_SWEEPS = 40
+#: Up to this many points, every eigenvalue costs little more than the leading ones.
+MOST_DECOMPOSED = 1000
+#: The same, where a warm start makes the leading ones cheaper still.
+MOST_DECOMPOSED_WARM = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +33,7 @@ class Eigenpairs:
     vectors: np.ndarray  #: (samples, axes), each of unit length.
     residuals: np.ndarray | None = None  #: Where they were found by iteration.
     spectrum: np.ndarray | None = None  #: Every eigenvalue, where all were computed.
+    negative_sum: float = 0  #: Of the negative eigenvalues, as a positive number; estimated, by iteration.
 
     def positive(self) -> "Eigenpairs":
         """Without axes that have no spread, and with each axis's largest entry positive."""
@@ -33,7 +41,7 @@ class Eigenpairs:
         vectors = self.vectors[:, :axes]
         signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(axes)])
         residuals = None if self.residuals is None else self.residuals[:axes]
-        return Eigenpairs(self.values[:axes], vectors * signs, residuals, self.spectrum)
+        return replace(self, values=self.values[:axes], vectors=vectors * signs, residuals=residuals)
 
     @property
     def scores(self) -> np.ndarray:
@@ -42,12 +50,20 @@ class Eigenpairs:
 
 def decompose(matrix: np.ndarray, axes: int) -> Eigenpairs:
     values, vectors = np.linalg.eigh(matrix)
-    return Eigenpairs(values[::-1][:axes], vectors[:, ::-1][:, :axes], spectrum=values[::-1])
+    values, vectors = values[::-1], vectors[:, ::-1]
+    return Eigenpairs(values[:axes], vectors[:, :axes], None, values, -values[values < 0].sum())
 
 
 def starting_vectors(ids: Sequence[str]) -> np.ndarray:
     """Random vectors tied to the IDs, so that the order of samples does not steer the iteration."""
     return np.random.default_rng(0).standard_normal((len(ids), BLOCK_VECTORS))[id_ranks(ids)]
+
+
+def warm_start(near: Map) -> np.ndarray:
+    """Starting vectors from a map that is close to the one sought."""
+    start, known = starting_vectors(near.ids), near.leading(BLOCK_VECTORS - 2).coordinates
+    start[:, : known.shape[1]] = known - known.mean(axis=0)
+    return start
 
 
 def _orthonormal(vectors: np.ndarray, basis: np.ndarray) -> np.ndarray:
@@ -72,8 +88,8 @@ def iterate(
         basis[new] = _orthonormal(image, basis[: new.start])
         image = images[new] = times(basis[new].T).T
         projected[new, :size] = image @ basis[:size].T
-        ritz_values, mixtures = np.linalg.eigh(projected[:size, :size], UPLO="L")
-        values, mixtures = ritz_values[::-1][:axes], mixtures[:, ::-1][:, :axes].T
+        ritz_values, turns = np.linalg.eigh(projected[:size, :size], UPLO="L")
+        values, mixtures = ritz_values[::-1][:axes], turns[:, ::-1][:, :axes].T
         vectors = mixtures @ basis[:size]
         errors = np.linalg.norm(mixtures @ images[:size] - values[:, None] * vectors, axis=1)
         residuals = errors / np.maximum(np.abs(values), 1e-3 * np.abs(ritz_values).max() + 1e-300)
@@ -81,4 +97,18 @@ def iterate(
         allowed = np.where(in_noise & (sweep >= PATIENCE), NOISE_TOLERANCE * tolerance / TOLERANCE, tolerance)
         if sweep == last_sweep or (sweep >= wanted_sweeps and (residuals < allowed).all()):
             break
-    return Eigenpairs(values, vectors.T, residuals)
+    # From a random start, the Ritz values are the nodes of a Gauss quadrature over the whole spectrum.
+    multiplicities = np.square(turns[:step]).sum(axis=0) * n / step
+    return Eigenpairs(values, vectors.T, residuals, None, multiplicities @ np.maximum(-ritz_values, 0))
+
+
+def leading(matrix: np.ndarray, axes: int, start: np.ndarray, *, warm: bool = False) -> Eigenpairs:
+    """The leading eigenpairs of a matrix that is at hand, by the cheaper route."""
+    if len(matrix) <= max(MOST_DECOMPOSED_WARM if warm else MOST_DECOMPOSED, 5 * axes):
+        return decompose(matrix, axes)
+    return iterate(partial(product, matrix), start, axes)
+
+
+def product(matrix: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """`matrix @ vectors`, on threads."""
+    return np.vstack(list(map_blocks(lambda rows: matrix[rows] @ vectors, spans(len(matrix), 1024))))

@@ -44,17 +44,19 @@ def _misfit_rows(
 
 
 def _eigenpairs(
-    screened: Screened, columns: list[Columns], axes: int, missing: str
+    screened: Screened, columns: list[Columns], axes: int, missing: str, start: np.ndarray | None
 ) -> tuple[Eigenpairs, float]:
     """The leading eigenpairs and the trace, by the cheapest route."""
     genotypes, calls = screened.used, screened.calls
     n, n_loci = len(calls), genotypes.n_loci
     complete = calls.min() == n_loci
-    if whole_spectrum_is_cheap(n, n_loci, axes):
+    if whole_spectrum_is_cheap(n, n_loci, axes) and (
+        start is None or n <= max(eigen.MOST_DECOMPOSED_WARM, 5 * axes)
+    ):
         matrix = covariance_matrix(genotypes, columns, missing, complete=complete)
         return eigen.decompose(matrix, axes), matrix.trace()
 
-    start = eigen.starting_vectors(genotypes.ids)
+    start = eigen.starting_vectors(genotypes.ids) if start is None else start
     squares = sum_blocks(methodcaller("squares"), columns)
     diagonal = squares / (calls if missing == "pairwise" else n_loci)
 
@@ -72,7 +74,7 @@ def _eigenpairs(
         reciprocals = pairwise.approximate(np.maximum(joint, limit), landmarks, calls)
         if n <= min(SAMPLES_PER_RANK * reciprocals.rank, MAX_MATRIX_SAMPLES):
             matrix = covariance_matrix(genotypes, columns, missing, complete=complete)
-            return eigen.iterate(matrix.dot, start, axes), matrix.trace()
+            return eigen.iterate(partial(eigen.product, matrix), start, axes), matrix.trace()
         pairs = solve(reciprocals)
         if calls.min() >= (1 - RECIPROCAL_TOLERANCE) * n_loci:  # No entry can be further off than that.
             break
@@ -85,24 +87,28 @@ def _eigenpairs(
     return pairs, diagonal.sum()
 
 
-def principal_components(screened: Screened, *, pcs: int, scale: str, missing: str) -> Ordination:
-    """The leading axes of the samples in use, with any nearly empty samples placed on them."""
+def principal_components(
+    screened: Screened, *, pcs: int, scale: str, missing: str, start: np.ndarray | None = None
+) -> Ordination:
+    """The leading axes of the samples in use, with any nearly empty samples placed on them.
+
+    `start`, from `warm_start`, makes them quicker to find, and leaves out the Tracy-Widom tests.
+    """
     genotypes = screened.used
     n = len(genotypes.ids)
     columns = list(map_blocks(partial(standardise, scale=scale, rule=screened.rule), genotypes.blocks))
-    pairs, trace = _eigenpairs(screened, columns, min(pcs, n - 1), missing)
+    pairs, trace = _eigenpairs(screened, columns, min(pcs, n - 1), missing, start)
     pairs = pairs.positive()
     axes = len(pairs.values)
 
     ids, scores = genotypes.ids, pairs.scores
     if screened.patchy is not None:
-        noise = max(0, trace - pairs.values.sum()) / (n - 1 - axes) if axes < n - 1 else pairs.values[-1]
-        placed = place(genotypes.blocks, screened.patchy.blocks, scores, noise, scale, screened.rule)
+        placed = place(genotypes.blocks, screened.patchy.blocks, scores, trace, scale, screened.rule)
         ids, scores = ids + screened.patchy.ids, np.vstack([scores, placed])
     names = tuple(f"PC{axis + 1}" for axis in range(axes))
 
     tests = None
-    if pairs.spectrum is not None:
+    if pairs.spectrum is not None and start is None:
         from genocarta.ordination.tracy_widom import tracy_widom  # SciPy's special functions load slowly.
 
         tests = tracy_widom(pairs.spectrum[: min(n - 1, sum(map(len, columns)))], axes)

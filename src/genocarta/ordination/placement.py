@@ -14,6 +14,18 @@ from genocarta.runtime.parallel import sum_blocks
 MAX_STRETCH = 2
 
 
+def unshrunk(placed: np.ndarray, scores: np.ndarray, trace: float) -> np.ndarray:
+    """Newcomers' least-squares scores, on the scale of the reference samples' `scores`.
+
+    Part of each axis is the reference samples' own noise, about one typical trailing eigenvalue of it.
+    A newcomer does not share that noise, so plain least squares pulls it towards the centre.
+    """
+    values = np.square(scores).sum(axis=0)
+    trailing = len(scores) - 1 - len(values)
+    noise = max(0, trace - values.sum()) / trailing if trailing > 0 else values[-1]
+    return placed / np.maximum(1 - noise / values, 1 / MAX_STRETCH)
+
+
 def _normal_equations(
     scores: np.ndarray, scale: str, rule: AlleleRule, blocks: tuple[Block, Block]
 ) -> np.ndarray:
@@ -36,19 +48,14 @@ def place(
     reference: tuple[Block, ...],
     new: tuple[Block, ...],
     scores: np.ndarray,
-    noise: float,
+    trace: float,
     scale: str,
     rule: AlleleRule,
 ) -> np.ndarray:
-    """Scores for the samples in `new`, whose blocks hold the same loci as `reference`.
-
-    `noise` is the typical eigenvalue of an axis without structure. That much of each axis is the
-    reference samples' own noise, which a newcomer does not share, so plain least squares would pull
-    it towards the centre.
-    """
+    """Scores for the samples in `new`, whose blocks hold the same loci as `reference`."""
     pairs = list(zip(reference, new, strict=True))
     equations = sum_blocks(
         partial(_normal_equations, scores.astype(np.float32), scale, rule), pairs, "Placing samples"
     )
     solved = (np.linalg.pinv(equations[:, :, :-1], rcond=1e-6) @ equations[:, :, -1:])[:, :, 0]
-    return solved / np.maximum(1 - noise / np.square(scores).sum(axis=0), 1 / MAX_STRETCH)
+    return unshrunk(solved, scores, trace)

@@ -33,15 +33,16 @@ class AlleleRule:
 
     min_maf: float = 0
     min_carriers: int = 1
+    keep_invariant: bool = False  #: They shape nothing, but a distance is a mean over every locus typed.
 
-    @classmethod
-    def from_options(cls, options: Filters, scaled_snps: bool) -> "AlleleRule":
-        # Scaling gives a rare allele so much weight that one carrier can become an axis.
-        default = cls(0.05, 2) if scaled_snps and not options.no_filter else cls()
-        return cls(
+    def given(self, options: Filters) -> "AlleleRule":
+        """These defaults, unless the options say otherwise."""
+        default = AlleleRule() if options.no_filter else self
+        rule = AlleleRule(
             default.min_maf if options.min_maf is None else options.min_maf,
             default.min_carriers if options.min_carriers is None else max(1, options.min_carriers),
         )
+        return replace(rule, keep_invariant=self.keep_invariant and rule == AlleleRule())
 
     def keeps(self, counts: AlleleCounts) -> np.ndarray:
         return (counts.carriers >= self.min_carriers) & (counts.frequency >= self.min_maf - 1e-12)
@@ -52,6 +53,8 @@ class Screened:
     used: Genotypes  #: The samples and loci that shape the axes.
     calls: np.ndarray  #: Each used sample's calls at those loci.
     patchy: Genotypes | None  #: Nearly empty samples to place afterwards, at the same loci.
+    everyone: Genotypes  #: The samples of `used`, then those of `patchy`.
+    candidates: Genotypes  #: The samples of `used` at the loci that `rule` was applied to.
     rule: AlleleRule
     samples: SampleLedger
     loci: LocusLedger
@@ -62,8 +65,32 @@ class Screened:
         """A map of the samples used and placed, in the order in which they were read."""
         if self.patchy is None:
             return points
-        row_of = {name: row for row, name in enumerate(points.ids)}
-        return points.with_samples(np.array([row_of[name] for name in self.samples.ids if name in row_of]))
+        on_map = set(points.ids)
+        return points.with_samples(points.rows_of([name for name in self.samples.ids if name in on_map]))
+
+    def widened(self) -> "Screened":
+        """The samples in use at every locus that might pass the rule in some part of them."""
+        return replace(self, used=self.candidates, everyone=self.candidates, patchy=None)
+
+    def restricted(self, rows: np.ndarray) -> "Screened":
+        """Only these of the samples in use, with the loci judged again. `calls` and `loci` follow."""
+        if len(rows) < MIN_SAMPLES:
+            raise InputError(
+                f"that leaves {phrases.counted(len(rows), 'sample')}, and a map needs {MIN_SAMPLES}.",
+                hint="leave out fewer.",
+            )
+        candidates = self.candidates.with_samples(rows)
+        unheld = np.full(len(candidates.loci), UNCALLED)
+        used, loci = _passing(candidates, self.rule, unheld, candidates.held())
+        calls = count_calls(used)
+        if not calls.all():
+            raise InputError(
+                f"no locus that is left is called in {used.ids[calls.argmin()]}.",
+                hint="leave it out with --exclude.",
+            )
+        sizes = None if self.sizes is None else self.sizes[rows]
+        whole = replace(self, used=used, everyone=used, candidates=candidates, patchy=None)
+        return replace(whole, calls=calls, loci=loci, sizes=sizes)
 
     def pooled(self, group_of: Mapping[str, str]) -> "Screened":
         """With the allele frequencies of groups in place of the samples in use."""
@@ -72,8 +99,10 @@ class Screened:
         return replace(
             self,
             used=used,
+            everyone=used,
+            candidates=used,
             calls=count_calls(used),
-            rule=AlleleRule(),
+            rule=AlleleRule(keep_invariant=self.rule.keep_invariant),
             sizes=group_sizes(label_names(groups)[0]),
         )
 
@@ -118,7 +147,7 @@ def _locus_ledger(verdicts: np.ndarray, rule: AlleleRule) -> LocusLedger:
         FAILED: "with a FILTER other than PASS or '.'",
         SEX: "on a sex chromosome or an organelle",
         UNCALLED: "with no calls",
-        INVARIANT: "invariant",
+        INVARIANT: "invariant" + ", which count only as shared" * rule.keep_invariant,
         RARE: f"with MAF below {rule.min_maf:g} or fewer than {rule.min_carriers} carriers",
     }
     tally = np.bincount(verdicts, minlength=RARE + 1).tolist()
@@ -129,6 +158,25 @@ def _locus_ledger(verdicts: np.ndarray, rule: AlleleRule) -> LocusLedger:
         min_maf=rule.min_maf,
         min_carriers=rule.min_carriers,
     )
+
+
+def _passing(
+    candidates: Genotypes, rule: AlleleRule, earlier: np.ndarray, read: np.ndarray
+) -> tuple[Genotypes, LocusLedger]:
+    """The loci that pass `rule`, and the account of those `read`. `earlier` has verdicts on the others."""
+    verdicts = earlier.copy()
+    judged = map_blocks(partial(_allele_verdicts, rule), candidates.blocks, "Counting alleles")
+    for block, found in zip(candidates.blocks, judged, strict=True):
+        verdicts[block.loci] = found
+    loci = _locus_ledger(verdicts[read], rule)
+    if not loci.used:
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in loci.set_aside.items())
+        raise InputError(
+            f"no locus is left ({reasons}).",
+            file=candidates.source,
+            hint="lower --min-maf and --min-carriers, or pass --no-filter.",
+        )
+    return candidates.with_loci((verdicts == KEPT) | (rule.keep_invariant & (verdicts == INVARIANT))), loci
 
 
 def screen(
@@ -149,7 +197,7 @@ def screen(
     samples = SampleLedger.all_used(ids, all_calls / genotypes.n_loci).noting(excluded, SET_ASIDE)
     by_chromosome, warnings = _chromosome_verdicts(genotypes, options)
     candidates = genotypes.with_loci(by_chromosome == KEPT)
-    held = np.concatenate([block.loci for block in genotypes.blocks])
+    held = genotypes.held()
     active = first_active = samples.having(USED)
     while True:
         if len(active) < MIN_SAMPLES:
@@ -158,20 +206,9 @@ def screen(
                 file=genotypes.source,
                 hint=f"a map needs at least {MIN_SAMPLES} samples with calls that are not excluded.",
             )
-        verdicts, blocks = by_chromosome.copy(), candidates.with_samples(active).blocks
-        judged = map_blocks(partial(_allele_verdicts, rule), blocks, "Counting alleles")
-        for block, found in zip(blocks, judged, strict=True):
-            verdicts[block.loci] = found
-        loci = _locus_ledger(verdicts[held], rule)
-        if not loci.used:
-            reasons = "; ".join(f"{count:,} {reason}" for reason, count in loci.set_aside.items())
-            raise InputError(
-                f"no locus is left ({reasons}).",
-                file=genotypes.source,
-                hint="lower --min-maf and --min-carriers, or pass --no-filter.",
-            )
-        kept = candidates.with_loci(verdicts == KEPT)
-        calls = all_calls if loci.used == loci.read else count_calls(kept)
+        used, loci = _passing(candidates.with_samples(active), rule, by_chromosome, held)
+        kept = candidates.with_loci(used.held())
+        calls = all_calls if kept.n_loci == loci.read else count_calls(kept)
         usable = calls[active][calls[active] > 0]
         least = 1 if options.no_filter else max(1, NEARLY_EMPTY * np.median(usable))
         if (calls[active] >= least).all():
@@ -182,7 +219,7 @@ def screen(
     placeable = placing & (calls[dropped] >= MIN_CALLS_TO_PLACE)
     for status, rows, fate in (
         (PLACED, dropped[placeable], "placed afterwards"),
-        (SET_ASIDE, dropped[~placeable], "left off the map"),
+        (SET_ASIDE, dropped[~placeable], "left out"),
     ):
         why = {
             ids[row]: f"nearly empty: called at {calls[row]:.0f} of the loci used"
@@ -193,11 +230,13 @@ def screen(
         if why:
             samples = samples.noting(why, status)
             number = phrases.counted(len(why), "sample")
-            warnings.append(f"Too few calls to shape an axis, so {fate}: {phrases.listed(why)} ({number}).")
+            warnings.append(f"Too few calls to rely on, so {fate}: {phrases.listed(why)} ({number}).")
     return Screened(
-        used=kept.with_samples(active),
+        used=used,
         calls=calls[active],
         patchy=kept.with_samples(dropped[placeable]) if placeable.any() else None,
+        everyone=kept.with_samples(np.concatenate([active, dropped[placeable]])),
+        candidates=candidates.with_samples(active),
         rule=rule,
         samples=samples,
         loci=loci,

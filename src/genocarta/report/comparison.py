@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genocarta.comparison.result import RV, Procrustes
+from genocarta.comparison.result import RV, Mantel, Procrustes
 from genocarta.geography.sphere import longitude_text, position_text
 from genocarta.report.sections import Panel, Section, Table, figure
 from genocarta.runtime.phrases import counted, listed, p_text
@@ -14,6 +14,12 @@ _PROJECTIONS = {
     "none": "unprojected degrees",
 }
 _RESIDUALS_SHOWN = 10
+#: The fitted curve cannot be trusted for the size of a P below this.
+_SMALLEST_QUOTED = 1e-12
+NOT_SHARED_HISTORY = (
+    "Agreement is not shared history: two unrelated species sampled at the same sites usually agree, "
+    "because both follow distance."
+)
 
 
 def with_p(statistic: str, p_value: float | None) -> str:
@@ -27,13 +33,48 @@ def verdict_sentence(fit: Procrustes, subject: str, target: str) -> str:
     return f"{subject} matches {target} with {similarity}."
 
 
+def arrangements_text(test: Procrustes | Mantel, noun: str, whole_sites: bool) -> str:
+    moved = (
+        counted(test.permuted, "whole site or group", "whole sites or groups")
+        if whole_sites
+        else counted(test.permuted, noun)
+    )
+    tried = f"{'all ' * test.exact}{test.permutations:,} {'random ' * (not test.exact)}arrangements"
+    return f"{test.exceedances:,} of {tried} of {moved}"
+
+
+def approximate_sentence(p_approximate: float | None) -> list[str]:
+    if p_approximate is None:
+        return []
+    size = (
+        f"about {p_approximate:.0e}" if p_approximate >= _SMALLEST_QUOTED else f"under {_SMALLEST_QUOTED:.0e}"
+    )
+    return [f"Approximate P, from a curve fitted to those arrangements: {size}."]
+
+
+def _method_sentences(fit: Procrustes) -> list[str]:
+    sentences = []
+    if fit.projected:
+        sentences.append(f"The {fit.dims} axes were projected onto the {fit.target_dims} that fit best.")
+    elif fit.dims != fit.target_dims:
+        flatter = "target" if fit.dims > fit.target_dims else "map"
+        sentences.append(f"The {flatter} has fewer axes, so it was padded with zeros.")
+    if fit.robust:
+        wild = fit.robust.outliers
+        ignored = f"{counted(len(wild), 'point')}{f' ({listed(wild)})' * bool(wild)}"
+        sentences.append(
+            f"The robust fit gave no weight to {ignored}, and has a weighted t of {fit.robust.t:.3f}. "
+            "The positions and the turn are from it; the tested t is from all points alike."
+        )
+    return sentences
+
+
 def fit_sentences(fit: Procrustes, axes: tuple[str, ...]) -> list[str]:
     noun = _POINTS[fit.level]
     fitted = f"Fitted {listed(axes[: fit.dims])} on {counted(fit.n, noun)}"
     if fit.permutations:
-        moved = counted(fit.permuted, noun if fit.permuted == fit.n else "whole site")
-        tried = f"{'all ' * fit.exact}{fit.permutations:,} {'random ' * (not fit.exact)}arrangements"
-        fitted += f"; {fit.exceedances:,} of {tried} of {moved} reached t"
+        within = f", within {fit.strata:,} strata," * (fit.strata > 1)
+        fitted += f"; {arrangements_text(fit, noun, fit.permuted < fit.n)}{within} reached t"
     turn = (
         "" if fit.rotation_degrees is None else f"turned {fit.rotation_degrees:.3f} degrees counterclockwise"
     )
@@ -42,7 +83,8 @@ def fit_sentences(fit: Procrustes, axes: tuple[str, ...]) -> list[str]:
     centre = (
         f", about {position_text((fit.centroid.longitude, fit.centroid.latitude))}" if fit.centroid else ""
     )
-    sentences = [f"{fitted}.", f"The map is {moves}{centre}."]
+    sentences = [f"{fitted}.", *approximate_sentence(fit.p_approximate), *_method_sentences(fit)]
+    sentences += [f"The map is {moves}{centre}."] * (not fit.projected)
     if fit.projection:
         cut = "" if fit.cut_longitude is None else f", cut at {longitude_text(round(fit.cut_longitude, 1))}"
         sentences.append(f"Geography is in {_PROJECTIONS.get(fit.projection, fit.projection)}{cut}.")

@@ -6,6 +6,13 @@ from genocarta.ordination.result import Ordination
 from genocarta.report.sections import Panel, Section, Table, figure
 from genocarta.runtime.phrases import listed, p_text
 
+METRIC_NAMES = {
+    "allele-sharing": "allele-sharing distances",
+    "euclidean": "Euclidean distances",
+    "jaccard": "Jaccard distances",
+    "nei": "Nei's standard distances",
+    "fst": "Hudson's Fst",
+}
 _SCALES = {
     "binomial": "binomial scaling",
     "patterson": "Patterson's scaling",
@@ -26,8 +33,25 @@ def variance_sentence(ordination: Ordination) -> str:
     return f"{' and '.join(axes)} {verb} {' and '.join(f'{share:.2%}' for share in shares)} of the variance."
 
 
+def _mds_sentences(ordination: Ordination) -> list[str]:
+    share, about = ordination.negative_share or 0, "about " * (ordination.residuals is not None)
+    sentences = [
+        f"Classical MDS of {METRIC_NAMES.get(str(ordination.metric), 'the distances')}.",
+        f"Negative eigenvalues make up {about}{share:.2%} of the spectrum."
+        if share >= 5e-5
+        else "Negative eigenvalues make up under 0.01% of the spectrum.",
+    ]
+    if ordination.correction:
+        name, constant = ordination.correction.capitalize(), ordination.correction_constant
+        sentences.append(f"The {name} correction removes them, with a constant of {constant:.6g}.")
+    return sentences
+
+
 def method_sentences(ordination: Ordination) -> list[str]:
-    sentences = [f"PCA with {_SCALES[str(ordination.scale)]} and {_MISSING[str(ordination.missing)]}."]
+    if ordination.method == "mds":
+        sentences = _mds_sentences(ordination)
+    else:
+        sentences = [f"PCA with {_SCALES[str(ordination.scale)]} and {_MISSING[str(ordination.missing)]}."]
     if ordination.residuals is not None and ordination.residuals.max() > _NOTABLE_RESIDUAL:
         loose = np.array(ordination.map.axes)[ordination.residuals > _NOTABLE_RESIDUAL]
         sentences.append(

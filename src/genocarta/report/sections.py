@@ -16,6 +16,7 @@ class Panel:
     name: str  #: The stem of its files in figures/, and what `plot()` calls it.
     caption: str  #: Also the picture's alternative text.
     draw: Callable[..., "Figure"]  #: Takes the keyword `ax`, which may be None.
+    on_request: bool = False  #: Drawn by `plot()` alone, not into an output folder.
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ class Provenance:
     def capture(cls, command: str, options: Options) -> Self:
         recorded: dict[str, Any] = {}
         words, paths = ["genocarta", command], []
-        for name, default, spec in declared(type(options)):
+        for name, default, spec in sorted(declared(type(options)), key=lambda entry: not entry[2].positional):
             value = getattr(options, name)
             recorded[name] = _recorded(value)
             values = value if spec.many else () if value is None else (value,)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from dataclasses import MISSING, dataclass, field, fields
 from numbers import Integral, Real
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +82,10 @@ class Options:
         for entry in fields(self):
             spec, value = entry.metadata["spec"], getattr(self, entry.name)
             if spec.many:
-                single = isinstance(value, str | PathLike) or not isinstance(value, Iterable)
+                # An array or a DataFrame that stands for a file is one value.
+                single = isinstance(value, str) or not isinstance(
+                    value, list | tuple if spec.kind is Path else Iterable
+                )
                 values = () if value is None else [value] if single else value
                 value = tuple(_checked(entry.name, each, spec) for each in values)
             elif value is not None or entry.default is not None:
@@ -100,3 +102,10 @@ def declared(options: type[Options]) -> list[tuple[str, Any, Spec]]:
     entries = {entry.name: entry for entry in fields(options)}
     names = dict.fromkeys(name for group in options.__mro__ for name in getattr(group, "__annotations__", {}))
     return [(name, entries[name].default, entries[name].metadata["spec"]) for name in names]
+
+
+def require_defaults(options: Options, group: type[Options], what: str, hint: str) -> None:
+    """Refuse, rather than ignore, the group's own options where they were set and do not apply."""
+    for name, default, _ in declared(group):
+        if name in group.__annotations__ and getattr(options, name, default) != default:
+            raise InputError(f"{flag(name)} does not apply to {what}.", hint=hint)

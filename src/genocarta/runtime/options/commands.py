@@ -1,13 +1,15 @@
 """Each command's options. A class's docstring is the command's help."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from genocarta.runtime.options.base import argument, option, required_sheet
-from genocarta.runtime.options.groups import Common, Fitting, Ordinating, Pca, Studying, Units
+from genocarta.runtime.options.base import option, required_sheet
+from genocarta.runtime.options.groups import Common, Fitting, Mds, Metric, Ordinating, Pca, Studying, Units
 from genocarta.runtime.options.null import Judging
-from genocarta.runtime.options.reading import Sheet
+
+
+def _figures_on_request() -> Any:
+    return option(False, "Draw figures and a report into the output folder.")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -35,19 +37,25 @@ class PcaOptions(Pca, Units, Studying, Common):
     Example: genocarta pca wolves.bed --pcs 20 --out pcs
     """
 
-    figures: bool = option(False, "Draw figures and a report into the output folder.")
+    figures: bool = _figures_on_request()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class CompareOptions(Sheet, Fitting, Common):
-    """Test how closely MAP matches geography (--samples) or another map (--to).
+class DistanceOptions(Metric, Units, Studying, Common):
+    """Compute genetic distances between the samples or populations in GENOTYPES.
 
-    Example: genocarta compare plink2.eigenvec --samples sites.csv --out fit
+    Example: genocarta distance wolves.bed --out distances
     """
 
-    map: Any = argument("A table of IDs and coordinates.")
-    to: Any = option(None, "The map to match, in place of geography.", kind=Path, metavar="MAP")
-    axes: tuple[str, ...] = option(
-        (), "Axes of MAP to fit, in order, such as PC2,PC1; a minus sign negates one.", metavar="NAMES"
-    )
-    scale_axes: bool = option(False, "Multiply unit-length eigenvectors by the root of their eigenvalue.")
+    binary: bool = option(False, "Write distances.npy and distances.ids in place of distances.tsv.")
+    figures: bool = _figures_on_request()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class MdsOptions(Mds, Units, Studying, Common):
+    """Draw a map by classical multidimensional scaling. GENOTYPES may also be a matrix of distances.
+
+    Example: genocarta mds wolves.bed --out mds
+    """
+
+    figures: bool = _figures_on_request()

@@ -103,6 +103,9 @@ class Permuting(Seeded):
     permutations: int = option(
         DEFAULT_PERMUTATIONS, "Random arrangements to try.", minimum=0, maximum=10_000_000
     )
+    strata: str | None = option(
+        None, "Sheet column, such as a region, within whose values sites are permuted.", metavar="COLUMN"
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -116,8 +119,12 @@ class Places(Options):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Fitting(Places, Permuting):
+class Dimensions(Options):
     dims: int = option(2, "Leading axes of the map to fit.", minimum=1, maximum=1000)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Fitting(Dimensions, Places, Permuting):
     projection: str = option(
         "auto", "auto, gall-peters, none (plain degrees), an EPSG code or a PROJ string.", metavar="NAME"
     )

@@ -1,0 +1,154 @@
+"""`mantel`, and the same step of `run`."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from genocarta.api.command import command
+from genocarta.api.distance import as_distances
+from genocarta.api.fitting import geography_of, permuted_together, strata_column
+from genocarta.api.ordinate import Analysis, select
+from genocarta.api.result import Result
+from genocarta.api.roster import Roster, read_roster
+from genocarta.comparison.mantel import mantel_test
+from genocarta.comparison.result import Mantel
+from genocarta.comparison.target import MIN_POINTS, Target, strata_of
+from genocarta.data.distances import DistanceMatrix
+from genocarta.data.groups import NO_GROUP, id_ranks, renumbered
+from genocarta.data.ids import NO_MATCH, join_ids
+from genocarta.geography.sites import pairwise_distances
+from genocarta.io.distances import read_distances
+from genocarta.ordination.distances import Distance
+from genocarta.ordination.method import EVERY_LOCUS, MdsMethod
+from genocarta.quality.ledger import SET_ASIDE, USED, SampleLedger
+from genocarta.report.distances import mantel_section
+from genocarta.report.ordination import METRIC_NAMES
+from genocarta.runtime.errors import InputError
+from genocarta.runtime.options.commands import RunOptions
+from genocarta.runtime.options.comparisons import MantelOptions
+from genocarta.runtime.phrases import counted
+from genocarta.runtime.provenance import Provenance
+
+#: The Mantel test of `run` takes a random part of a study that has more than either of these.
+MOST_SITES, MOST_SAMPLES = 1000, 1500
+
+
+def _test(
+    first: DistanceMatrix,
+    second: DistanceMatrix,
+    units: np.ndarray,
+    roster: Roster,
+    options: MantelOptions | RunOptions,
+) -> Mantel:
+    units = renumbered(units, id_ranks(first.ids))
+    if units.max() + 1 < MIN_POINTS:
+        raise InputError(
+            f"it shares only {counted(units.max() + 1, 'ID or site', 'IDs or sites')} with {first.source}.",
+            file=second.source,
+            hint=f"a test needs at least {MIN_POINTS}; check that both use the same IDs.",
+        )
+    return mantel_test(
+        first.values,
+        second.values,
+        units=units,
+        strata=strata_of(units, strata_column(roster, first.ids, options), first.ids),
+        correlation=getattr(options, "correlation", "pearson"),
+        permutations=options.permutations,
+        seed=options.seed,
+        sources=(first.source, second.source),
+    )
+
+
+def _geographic(target: Target, rows: np.ndarray) -> tuple[DistanceMatrix, str]:
+    """Distances between these rows of the target, and their name."""
+    assert target.locations is not None
+    planar = target.projections is None
+    name = "distance on the plane" if planar else "great-circle distance (km)"
+    values = pairwise_distances(target.locations[rows], planar)
+    return DistanceMatrix(ids=tuple(target.ids[row] for row in rows), values=values, source=name), name
+
+
+def _manageable(units: np.ndarray, ranks: np.ndarray, seed: int) -> np.ndarray:
+    """The rows in the fit, or a random part: whole sites first, then an even number from each."""
+    rng = np.random.default_rng(seed)
+    rows = np.argsort(ranks)[rng.permutation(len(ranks))]
+    rows = rows[np.isin(units[rows], rng.permutation(units.max() + 1)[:MOST_SITES])]
+    rows = rows[np.argsort(units[rows], kind="stable")]
+    turn = np.arange(len(rows)) - np.searchsorted(units[rows], units[rows])
+    return np.sort(rows[np.argsort(turn, kind="stable")[:MOST_SAMPLES]])
+
+
+def with_mantel(result: Result, analysis: Analysis, target: Target, options: RunOptions) -> Result:
+    """Add the test of genetic against geographic distance, on the loci that `distance` would use."""
+    distance, genotypes = Distance("allele-sharing"), analysis.screened.used
+    if isinstance(analysis.method, MdsMethod):
+        distance = analysis.method.distance
+    else:
+        genotypes = select(analysis.study, options, EVERY_LOCUS, placing=False)[0].used
+    row_of = {name: row for row, name in enumerate(genotypes.ids)}
+    units = np.where([name in row_of for name in target.ids], target.unit_of_ids(), NO_GROUP)
+    rows = _manageable(units, id_ranks(target.ids), options.seed)
+    second, name = _geographic(target, rows)
+    try:
+        first = distance.matrix(genotypes.with_samples(np.array([row_of[each] for each in second.ids])))[0]
+        test = _test(first, second, units[rows], analysis.roster, options)
+    except InputError as error:
+        return result.adding(warnings=[f"There is no Mantel test: {error.problem}"])
+    test = replace(test, subset=len(rows) < np.count_nonzero(units != NO_GROUP))
+    section = mantel_section(test, METRIC_NAMES[distance.metric], name, headline=False)
+    return result.adding(section, mantel=test)
+
+
+def _read(source: Any, ids: tuple[str, ...] | None = None) -> DistanceMatrix:
+    return read_distances(as_distances(source), ids=ids)  # type: ignore[arg-type]
+
+
+def _one_place(second: DistanceMatrix) -> np.ndarray:
+    """Labels that join rows with the very same distances, as samples from one site have."""
+    partner = (second.values == 0).argmax(axis=1)
+    joined = [row for row, other in enumerate(partner) if other != row]
+    differing = [row for row in joined if not np.array_equal(second.values[row], second.values[partner[row]])]
+    partner[differing] = differing
+    return partner
+
+
+@command(MantelOptions)
+def mantel(options: MantelOptions, provenance: Provenance) -> Result:
+    """Test the correlation of a matrix of distances with geography (`samples`) or another matrix (`to`).
+
+    r is over every pair of rows. Samples that share a site, or a group, are permuted together.
+    """
+    if options.samples is None and options.to is None:
+        raise InputError(
+            "there is nothing to compare the distances with.", hint="give --samples SHEET or --to MATRIX."
+        )
+    whole = _read(options.matrix)
+    roster = read_roster(
+        options, whole.ids, whole.families, whole.source, need_coordinates=options.to is None
+    )
+    samples = SampleLedger.all_used(whole.ids).noting(roster.excluded, SET_ASIDE)
+    first = whole.with_samples(samples.having(USED))
+    if options.to is None:
+        target = geography_of(roster, first.ids, {}, options)
+        rows, reasons = np.flatnonzero(target.point != NO_GROUP), target.reasons
+        (second, name), units = _geographic(target, rows), target.unit_of_ids()[rows]
+        warnings, notes = target.warnings, target.notes
+    else:
+        other = _read(options.to, whole.ids)
+        join = join_ids(first.ids, other.ids, first.source, other.source)
+        rows = np.flatnonzero(join.rows != NO_MATCH)
+        reasons = tuple("not in the other matrix" * (row == NO_MATCH) for row in join.rows.tolist())
+        second, name = other.with_samples(join.rows[rows]), "the other distances"
+        together = permuted_together(roster, tuple(first.ids[row] for row in rows))
+        units = _one_place(second) if together is None else together
+        warnings, notes = join.warnings, other.notes
+    test = _test(first.with_samples(rows), second, units, roster, options)
+    return Result(
+        provenance=provenance,
+        warnings=roster.warnings + warnings,
+        notes=whole.notes + roster.notes + notes,
+        samples=samples.noting({a: why for a, why in zip(first.ids, reasons, strict=True) if why}, SET_ASIDE),
+        mantel=test,
+        findings=(mantel_section(test, "the distances", name, headline=True),),
+    )

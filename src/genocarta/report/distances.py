@@ -1,0 +1,43 @@
+"""What a report says of distances and of their correlation."""
+
+from genocarta.comparison.result import Mantel
+from genocarta.data.distances import DistanceMatrix
+from genocarta.ordination.distances import Distance
+from genocarta.report.comparison import approximate_sentence, arrangements_text, with_p
+from genocarta.report.ordination import METRIC_NAMES
+from genocarta.report.sections import Panel, Section, figure
+from genocarta.runtime.phrases import counted
+
+
+def distance_section(distances: DistanceMatrix, chosen: Distance) -> Section:
+    n, values, name = len(distances.ids), distances.values, METRIC_NAMES[chosen.metric]
+    noun = "population" if chosen.sampled else "sample"
+    answer = (
+        f"Computed {name} among {counted(n, noun)}: mean {values.sum() / (n * n - n):.4g}, "
+        f"largest {values.max():.4g}."
+    )
+    sentences = []
+    if chosen.metric == "fst" and not chosen.sampled:
+        sentences.append("A table of frequencies gives no sample sizes, so Fst is not corrected for them.")
+    caption = f"The {name} between every two {noun}s, with similar ones side by side."
+    panel = Panel("distances", caption, figure("distances", "distance_heat_map", distances, name))
+    return Section("Genetic distances", sentences, [panel], headline=[answer])
+
+
+def mantel_section(test: Mantel, first: str, second: str, *, headline: bool) -> Section:
+    kind = "Mantel r" + " (Spearman)" * (test.correlation == "spearman")
+    answer = f"{with_p(f'{kind} = {test.r:.3f}', test.p_value)}, for {first} against {second}."
+    pairs = f"r is over the pairs among {counted(test.n, 'point')}"
+    if test.subset:
+        pairs += ", a random part of the study (the mantel command takes them all)"
+    if test.permutations:
+        pairs += f"; {arrangements_text(test, 'point', test.permuted < test.n)} reached it"
+    panels = [
+        Panel(
+            "mantel",
+            f"Each pair of points: {first} against {second}. The line joins the means of bins.",
+            figure("distances", "distance_scatter", test, first, second),
+        )
+    ]
+    sentences = [answer, f"{pairs}.", *approximate_sentence(test.p_approximate) * headline]
+    return Section("Distance against distance", sentences, panels, headline=[answer] * headline)
