@@ -97,16 +97,17 @@ def earth_lattice(region: Region, spacing: float, migration: float = 1) -> Habit
     sizes = [len(row) for row in longitudes]
     rows = np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1])
     along = [_chain(np.append(row, row[0]) if east - west == 360 and len(row) > 2 else row) for row in rows]
-    # Each of two rows picks its nearest in the other at half the rate; nearly always they agree.
     across = [
-        np.column_stack([row, other[(2 * np.arange(len(row)) + 1) * len(other) // (2 * len(row))]])
-        for row, other in [*pairwise(rows), *pairwise(rows[::-1])]
+        np.column_stack(
+            [longer, shorter[(2 * np.arange(len(longer)) + 1) * len(shorter) // (2 * len(longer))]]
+        )
+        for shorter, longer in (sorted(pair, key=len) for pair in pairwise(rows))
     ]
-    edges, halves = np.unique(np.sort(np.vstack(along * 2 + across), axis=1), axis=0, return_counts=True)
+    edges = np.vstack(along + across)
     return Habitat(
         positions=np.column_stack([np.concatenate(longitudes), np.repeat(latitudes, sizes)]),
         edges=edges,
-        rates=migration * halves / 2,
+        rates=np.full(len(edges), float(migration)),
         name=f"a lattice at {spacing:,.4g} km spacing",
         planar=False,
         spacing=spacing,
