@@ -1,19 +1,172 @@
 """Shared history, or only shared geography? The step of `compare` for two whole studies."""
 
+import os
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from genocarta.api.fitting import sites_of
+from genocarta.api.null import with_spatial_null
+from genocarta.api.ordinate import ordinate
 from genocarta.api.result import Result
-from genocarta.comparison.target import Target
-from genocarta.runtime.options.commands import CompareOptions
+from genocarta.api.study import read_study
+from genocarta.comparison.target import MIN_POINTS, Target
+from genocarta.data.genotypes import Genotypes
+from genocarta.data.groups import NO_GROUP, group_means
+from genocarta.data.ids import NO_MATCH, join_ids
+from genocarta.data.map import Map
+from genocarta.io.maps import read_map
+from genocarta.report.null_history import history_section
+from genocarta.runtime.errors import InputError
+from genocarta.runtime.options.comparisons import CompareOptions
+from genocarta.runtime.options.null import NullOptions
+from genocarta.runtime.phrases import counted
 from genocarta.runtime.provenance import Provenance
+from genocarta.spatial.null import stored
+from genocarta.spatial.null.shared_history import SharedHistory, Side, common_sites, in_both, shared_history
+from genocarta.spatial.null.stored import FittedNull
+
+_GENOTYPE_SUFFIXES = {".bed", ".vcf", ".bcf", ".pgen"}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class _Saved(Result):
+    fitted: FittedNull | None = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class TwoStudies(Result):
+    shared_history: SharedHistory
+
+
+def _read_folder(folder: Path, provenance: Provenance) -> Result:
+    if not (folder / "map.tsv").is_file():
+        raise InputError(
+            "this folder holds no map.tsv.",
+            file=folder,
+            hint="give the --out folder of `run`, `null` or `pca`.",
+        )
+    fitted = FittedNull.load(folder) if (folder / stored.FILE).exists() else None
+    return _Saved(provenance=provenance, map=read_map(folder / "map.tsv"), fitted=fitted)
+
+
+def _analysed(genotypes: Any, options: CompareOptions, provenance: Provenance) -> Result:
+    """As `null` would by default. Without a sheet, or a second study, the map alone."""
+    own_sheet = genotypes is options.to and options.to_samples is not None
+    sheet = options.to_samples if own_sheet else options.samples
+    given = {
+        each.name: getattr(options, each.name) for each in fields(NullOptions) if hasattr(options, each.name)
+    }
+    given |= {"genotypes": genotypes, "samples": sheet, "strata": None}
+    if genotypes is options.to:  # --exclude names samples of the first study.
+        given |= {"exclude": (), "dims": options.to_dims or options.dims}
+    chosen, judging = NullOptions(**given), sheet is not None and options.to is not None
+    analysis = ordinate(read_study(chosen, need_coordinates=False), chosen, provenance)
+    if not (judging and analysis.roster.sheet_for(analysis.screened.used.ids).located.any()):
+        return analysis.result
+    target = sites_of(analysis, chosen)
+    return with_spatial_null(analysis.result.adding(warnings=target.warnings), analysis, target, chosen)
 
 
 def read_side(source: Any, options: CompareOptions, provenance: Provenance) -> Result | None:
     """The study that `source` holds, or None if it is a plain map."""
-    return source if isinstance(source, Result) else None
+    if isinstance(source, Result):
+        return source
+    is_path = isinstance(source, str | os.PathLike)
+    if is_path and os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on some names)
+        return _read_folder(Path(source), provenance)
+    if isinstance(source, Genotypes) or (is_path and _GENOTYPE_SUFFIXES & set(Path(source).suffixes[-2:])):
+        return _analysed(source, options, provenance)
+    return None
+
+
+def _null_of(side: Result | None) -> FittedNull | None:
+    if isinstance(side, _Saved):
+        return side.fitted
+    return side.spatial_null.fitted if side and side.spatial_null else None
+
+
+def _labels_for(ids: tuple[str, ...], among: tuple[str, ...], labels: np.ndarray) -> np.ndarray:
+    label_of = dict(zip(among, labels.tolist(), strict=True))
+    return np.array([label_of.get(name, NO_GROUP) for name in ids])
+
+
+def _sites_to_pair(first: FittedNull, second: FittedNull) -> tuple[np.ndarray, np.ndarray] | None:
+    """Their common sites, unless there are too few or the IDs already pair the two studies."""
+    if first.planar != second.planar:
+        return None
+    ours, theirs = common_sites(first, second)
+    # Two species may both be numbered from 1, so an ID pairs only if it is at the same site in both.
+    paired = np.count_nonzero((ours == _labels_for(first.ids, second.ids, theirs)) & (ours != NO_GROUP))
+    return None if ours.max() + 1 < MIN_POINTS or 2 * paired > min(len(ours), len(theirs)) else (ours, theirs)
+
+
+def paired_by_site(source: Map, other: Map, first: Result | None, second: Result | None) -> Target | None:
+    """`other` as the target of `source`, if they are two studies with sites in common but not samples."""
+    ours, theirs = _null_of(first), _null_of(second)
+    if not (ours and theirs and (sites := _sites_to_pair(ours, theirs))):
+        return None
+    point, their_point = in_both(
+        _labels_for(source.ids, ours.ids, sites[0]), _labels_for(other.ids, theirs.ids, sites[1])
+    )
+    if (count := point.max() + 1) < MIN_POINTS:
+        return None
+    inside, means = point != NO_GROUP, group_means(other.coordinates, their_point)
+    return Target(
+        ids=source.ids,
+        planes=[np.where(inside[:, None], means[point], np.nan)],
+        point=point,
+        unit=np.arange(count),
+        level="site",
+        reasons=tuple("" if each else "the other study has no sample at its site" for each in inside),
+        axes=other.axes,
+        notes=(f"The two studies have different samples, so they were paired at {counted(count, 'site')}.",),
+    )
+
+
+def _side(whole: Map, null: FittedNull, axes: tuple[str, ...], point: np.ndarray) -> Side:
+    rows = _labels_for(null.ids, whole.ids, np.arange(len(whole.ids)))
+    if (rows == NO_GROUP).any():
+        raise InputError(
+            "it lacks samples of the null that was saved with it.",
+            file=whole.source,
+            hint="to leave samples out, keep the folder as it was written and use --exclude.",
+        )
+    numbers = [whole.axes.index(name.lstrip("-")) for name in axes]
+    return Side(null=null, scores=whole.coordinates[rows], axes=numbers, point=point)
+
+
+def _points(
+    ours: FittedNull, theirs: FittedNull, other: Map, target: Target
+) -> tuple[np.ndarray, np.ndarray]:
+    """The point of the fit for each sample of either null."""
+    point = _labels_for(ours.ids, target.ids, target.point)
+    if target.level == "site" and (sites := _sites_to_pair(ours, theirs)):
+        return in_both(np.where(point == NO_GROUP, NO_GROUP, sites[0]), sites[1])
+    rows = join_ids(other.ids, target.ids, other.source, "the map").rows
+    their_point = np.where(rows == NO_MATCH, NO_GROUP, target.point[rows])
+    return in_both(point, _labels_for(theirs.ids, other.ids, their_point))
 
 
 def with_shared_history(
     result: Result, first: Result | None, second: Result | None, target: Target, options: CompareOptions
 ) -> Result:
-    return result
+    """With the studies' warnings, and the test if both have a spatial null."""
+    studies = [side for side in (first, second) if side and side.provenance is result.provenance]
+    warnings = [each for side in studies for each in side.warnings]
+    result = replace(result, warnings=tuple(dict.fromkeys([*warnings, *result.warnings])))
+    if not (first and second and first.map and second.map and result.map):
+        return result
+    ours, theirs = _null_of(first), _null_of(second)
+    points = _points(ours, theirs, second.map, target) if ours and theirs else None
+    if not (ours and theirs and points and points[0].max() + 1 >= MIN_POINTS):
+        why = "each side needs a spatial null: genotypes with --samples, or a result of `run` or `null`."
+        return replace(result, notes=(*result.notes, f"No test for a shared history: {why}"))
+    history = shared_history(
+        _side(first.map, ours, result.map.axes[: options.dims], points[0]),
+        _side(second.map, theirs, target.axes, points[1]),
+        options.seed,
+    )
+    return result.adding(history_section(history)).becoming(TwoStudies, shared_history=history)

@@ -34,3 +34,7 @@ class NullOptions(Judging, Fitting, Pca, Units, Studying, Common):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Comparing(Options):
     """What `compare` needs to test two studies for a shared history."""
+
+    to_samples: Any = option(
+        None, "Sample sheet for genotypes given with --to; by default, --samples.", kind=Path, metavar="SHEET"
+    )

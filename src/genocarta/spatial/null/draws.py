@@ -17,7 +17,8 @@ DRAWS = 100
 class Draw:
     eigenvalues: np.ndarray
     cells: np.ndarray  #: (cells, axes) mean scores.
-    seed: np.random.SeedSequence  #: For the noise of the samples within a cell.
+    within: np.ndarray  #: The part of each eigenvalue that lies between the samples of a cell.
+    seed: np.random.SeedSequence  #: For that part.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -66,7 +67,8 @@ class Sampler:
             found, mixtures = np.linalg.eigh(factor.T @ factor)
             leading = slice(-1, -axes - 1, -1)
             scores = vectors @ (factor @ mixtures[:, leading])
-            return Draw(self._with_noise_in_cells(found[leading]), scores, seed.spawn(1)[0])
+            eigenvalues = self._with_noise_in_cells(found[leading])
+            return Draw(eigenvalues, scores, eigenvalues - found[leading], seed.spawn(1)[0])
 
         return list(map_blocks(draw, seed.spawn(count), "Drawing from the null"))
 
@@ -79,8 +81,10 @@ class Sampler:
         spikes = np.maximum(values / nugget, np.sqrt(noise_edge(len(self.cell), self.effective_loci)))
         return nugget * spikes * (1 + hidden / (spikes - 1))
 
-    def scores(self, draw: Draw, axes: int) -> np.ndarray:
-        """(samples, axes): each cell's score, with the noise that tells its samples apart."""
-        spread = np.sqrt(self.nugget * (1 - 1 / self._sizes) / self.effective_loci)[self.cell, None]
-        scores = draw.cells[self.cell, :axes]
-        return scores + spread * np.random.default_rng(draw.seed).standard_normal(scores.shape)
+    def scores(self, draw: Draw, axes: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """The scores of the samples in `rows`: their cell's, with the noise that tells its samples apart."""
+        cell, hidden = self.cell[rows], max(1, len(self.cell) - len(self._sizes))
+        spread = np.sqrt(np.outer(1 - 1 / self._sizes[cell], draw.within[:axes] / hidden))
+        return draw.cells[cell, :axes] + spread * np.random.default_rng(draw.seed).standard_normal(
+            spread.shape
+        )

@@ -10,7 +10,7 @@ from genocarta.ordination.result import Ordination
 from genocarta.quality.filters import Screened
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
-from genocarta.spatial.null.draws import Draw, Sampler
+from genocarta.spatial.null.draws import Sampler
 from genocarta.spatial.null.effective_loci import effective_loci, noise_edge, too_linked
 from genocarta.spatial.null.excess import Yardstick, noise_band, noise_shares, verdict
 from genocarta.spatial.null.fit import final_fit, pilot_fit
@@ -62,20 +62,17 @@ def _reason_to_withhold(space: Space, markers: Markers, pilot: Model, loci: floa
 def _with_verdicts(
     components: list[Component],
     scores: np.ndarray,
-    draws: list[Draw],
+    draws: list[tuple[np.ndarray, np.ndarray]],
     model: Model,
     loci: float,
     markers: Markers,
 ) -> list[Component]:
-    """`scores` and `draws` have a row for each member of the panel."""
+    """`draws` are pairs of eigenvalues and scores. All scores have a row for each member of the panel."""
     yardstick, nugget = Yardstick.of(model, noise_edge(len(scores), loci)), model.nugget * model.family.noise
     shares = noise_shares(scores, nugget, np.array([each.eigenvalue for each in components]))
     scores = yardstick.without_nugget(scores, shares)
-    drawn = (
-        yardstick.without_nugget(draw.cells, noise_shares(draw.cells, nugget, draw.eigenvalues))
-        for draw in draws
-    )
-    by_chance = np.array([yardstick.sizes(each[:, : len(components)]) for each in drawn])
+    drawn = (yardstick.without_nugget(each, noise_shares(each, nugget, values)) for values, each in draws)
+    by_chance = np.array([yardstick.sizes(each) for each in drawn])
     edge = noise_edge(len(markers.calls), loci)
     judged = [
         replace(component, excess=float(excess), verdict=verdict(excess, share, edge))
@@ -138,8 +135,7 @@ def judge(
     ]
     withheld = _reason_to_withhold(space, markers, pilot, loci)
     if not withheld:
-        alone = replace(sampler, cell=np.arange(len(matrix)))
-        own = draws if panel.is_everyone else alone.draws(pcs, np.random.SeedSequence(seed))
+        own = [(draw.eigenvalues[:pcs], sampler.scores(draw, pcs, panel.rows)) for draw in draws]
         components = _with_verdicts(components, scores[panel.rows, :pcs], own, model, loci, markers)
 
     expected = sampler.expected()[:, : max(dims, _MOST_TIES)][panel.stand_in]
@@ -162,5 +158,5 @@ def judge(
             ids=space.ids, axes=ordination.map.axes[:pcs], coordinates=facing(expected, scores[:, :pcs])
         ),
         screen=screen,
-        fitted=FittedNull(ids=space.ids, sampler=sampler),
+        fitted=FittedNull(ids=space.ids, locations=space.locations, planar=space.planar, sampler=sampler),
     )

@@ -8,9 +8,9 @@ from genocarta.data.groups import id_ranks
 from genocarta.spatial.null.space import Space
 
 #: The fit takes time in proportion to the cube of this.
-MAX_PANEL = 500
-#: So many samples from each end of each PC are always in, or a PC that is about a few would go unseen.
-_EXTREMES = 2
+MAX_PANEL = 400
+#: A few samples with scores beyond this many standard deviations are always in, since a PC may be about them.
+_WILD, _WILD_PER_PC = 5, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,10 @@ def choose_panel(space: Space, scores: np.ndarray, size: int = MAX_PANEL) -> Pan
         return Panel(np.argsort(ranks), ranks)
     # Ties go by a lottery, since IDs often follow batches or populations.
     lottery = np.random.default_rng(0).permutation(n)[ranks]
-    ends = np.argsort(scores, axis=0)[np.r_[:_EXTREMES, -_EXTREMES:0]]
-    forced = list(dict.fromkeys(ends.T.ravel().tolist()))[: size // 4]
+    wildness = np.abs(scores) / scores.std(axis=0)
+    wildest = np.argsort(-wildness, axis=0)[:_WILD_PER_PC]
+    forced = np.unique(wildest[np.take_along_axis(wildness, wildest, 0) > _WILD])
+    forced = forced[np.argsort(ranks[forced])][: size // 4]
     chosen, gap, nearest = np.zeros(n, bool), np.full(n, np.inf), np.zeros(n, np.intp)
     taken = np.zeros(space.site.max() + 1, int)
     for step in range(size):

@@ -19,6 +19,8 @@ FORMAT_VERSION = 1
 @dataclass(frozen=True, kw_only=True, eq=False)
 class FittedNull:
     ids: tuple[str, ...]  #: The sampler's samples.
+    locations: np.ndarray
+    planar: bool
     sampler: Sampler
 
     def save(self, folder: Path) -> None:
@@ -27,6 +29,8 @@ class FittedNull:
             folder / FILE,
             format_version=FORMAT_VERSION,
             ids=np.array(self.ids),
+            locations=self.locations,
+            planar=self.planar,
             spatial=sampler.spatial[np.tril_indices(len(sampler.nugget))].astype(np.float32),
             nugget=sampler.nugget,
             cell=sampler.cell.astype(np.int32),
@@ -60,7 +64,9 @@ class FittedNull:
         spatial[np.tril_indices(len(nugget))] = arrays["spatial"]
         spatial += np.tril(spatial, -1).T
         loci = float(arrays["effective_loci"])
+        locations = arrays["locations"].reshape(len(ids), 2)
         whole = len(cell) == len(ids) and np.array_equal(np.unique(cell), np.arange(len(nugget)))
         if not (whole and np.isfinite(spatial).all() and (nugget > 0).all() and 0 < loci < np.inf):
             raise ValueError("The arrays disagree.")
-        return cls(ids=ids, sampler=Sampler(spatial=spatial, nugget=nugget, cell=cell, effective_loci=loci))
+        sampler = Sampler(spatial=spatial, nugget=nugget, cell=cell, effective_loci=loci)
+        return cls(ids=ids, locations=locations, planar=bool(arrays["planar"]), sampler=sampler)

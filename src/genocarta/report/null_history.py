@@ -1,0 +1,30 @@
+"""What a report says of the test for a shared history."""
+
+from genocarta.report.null import range_text
+from genocarta.report.sections import Panel, Section, figure
+from genocarta.runtime.phrases import p_text
+from genocarta.spatial.null.shared_history import SharedHistory
+
+TITLE = "Shared history or shared geography?"
+
+
+def history_section(history: SharedHistory) -> Section:
+    more = history.p_value <= 0.05
+    answer = (
+        f"The two maps are {'more' if more else 'no more'} alike than shared geography alone would make them "
+        f"(t = {history.t.observed:.3f} against {range_text(history.t)}, {p_text(history.p_value)})."
+    )
+    caveat = (
+        "A common history would do this, and so would a barrier or a coast that shaped both independently."
+        if more
+        else "That does not rule out a common history, which may have left little trace in these axes."
+    )
+    method = (
+        "The range is the middle 95% of t between maps drawn independently from each study's spatial null."
+    )
+    panel = Panel(
+        "shared_history",
+        "The similarity of maps drawn independently from the two nulls, with the observed value marked.",
+        figure("null", "t_histogram", history.t, "Pairs of maps drawn"),
+    )
+    return Section(TITLE, [answer, caveat, method], [panel], headline=[answer])

@@ -1,0 +1,64 @@
+"""Whether two studies' maps are more alike than their shared geography alone would make them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from genocarta.data.groups import NO_GROUP, group_means, renumbered
+from genocarta.geography.sites import find_sites
+from genocarta.spatial.null.result import ExpectedT
+from genocarta.spatial.null.similarity import beside_draws
+from genocarta.spatial.null.stored import FittedNull
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SharedHistory:
+    t: ExpectedT  #: The observed similarity, beside that of independent draws from the two nulls.
+    p_value: float  #: The chance that such draws are as alike.
+    n: int  #: The sites, groups or samples that the two have in common.
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Side:
+    """One study. Arrays have a row for each sample of its null."""
+
+    null: FittedNull
+    scores: np.ndarray  #: Its PCs, from the first.
+    axes: Sequence[int]  #: Those that are compared.
+    point: np.ndarray  #: The point of the comparison that each sample is averaged into, or NO_GROUP.
+
+
+def common_sites(first: FittedNull, second: FittedNull) -> tuple[np.ndarray, np.ndarray]:
+    """A site label for each sample of either study; NO_GROUP where the other has no sample."""
+    locations = np.vstack([first.locations, second.locations])
+    precedence = np.argsort(np.lexsort(locations.T))
+    ours, theirs = np.split(find_sites(locations, first.planar, precedence), [len(first.ids)])
+    return in_both(ours, theirs)
+
+
+def in_both(ours: np.ndarray, theirs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The labels that both have, numbered without gaps."""
+    labels = np.concatenate([ours, theirs])
+    labels = renumbered(np.where(np.isin(labels, np.intersect1d(ours, theirs)), labels, NO_GROUP), labels)
+    return labels[: len(ours)], labels[len(ours) :]
+
+
+def _shapes(side: Side, seed: np.random.SeedSequence) -> np.ndarray:
+    """The observed map and then maps from the null, centred and of unit size; (maps, points, axes)."""
+    sampler, count = side.null.sampler, max(side.axes) + 1
+    maps = [side.scores, *(sampler.scores(draw, count) for draw in sampler.draws(count, seed))]
+    points = np.array([group_means(scores[:, side.axes], side.point) for scores in maps])
+    points -= points.mean(axis=1, keepdims=True)
+    return points / np.linalg.norm(points, axis=(1, 2), keepdims=True)
+
+
+def shared_history(first: Side, second: Side, seed: int) -> SharedHistory:
+    """Test t against every pairing of a draw from one null with a draw from the other."""
+    ours, theirs = map(_shapes, (first, second), np.random.SeedSequence(seed).spawn(2))
+    products = np.tensordot(ours, theirs, (1, 1)).transpose(0, 2, 1, 3)
+    t = np.minimum(np.linalg.svd(products, compute_uv=False).sum(axis=-1), 1)
+    observed, drawn = float(t[0, 0]), t[1:, 1:]
+    # The pairs reuse the draws, so P claims no more than one round of them can resolve.
+    p_value = (1 + len(drawn) * np.mean(drawn >= observed)) / (1 + len(drawn))
+    return SharedHistory(t=beside_draws(observed, drawn.ravel()), p_value=float(p_value), n=ours.shape[1])

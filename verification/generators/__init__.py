@@ -1,0 +1,1 @@
+"""Simulated studies that `genocarta simulate` cannot make, for checks of statistical behaviour."""

@@ -1,0 +1,206 @@
+"""Measure the spatial null's false flags and power on simulated studies, through `genocarta.null`.
+
+    python verification/spatial_null.py --cache /tmp/pools
+
+It prints the tables of docs/spatial-null.md and exits with 1 if a target is missed. The thresholds were
+chosen with --seeds 1, so other seeds give a fair test.
+"""
+
+import argparse
+import json
+import re
+import sys
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from generators.study import Study
+from spatial_null_scenarios import DEPARTURES, NULLS, OTHERS, Scenario, Source
+
+import genocarta
+
+#: A name, the two species' pools, the loci of each, and whether they have only geography in common.
+PAIRS = [
+    ("Independent, 7,000 SNPs", "plain", "plain twin", 7000, True),
+    ("Independent, 500 SNPs", "plain", "plain twin", 500, True),
+    ("Independent, 4Nm = 1 and 8", "plain", "weak", 7000, True),
+    ("Independent, 20-fold barriers that cross", "cut 20", "cut 20 across", 7000, True),
+    ("Independent, a 20-fold barrier in one", "cut 20", "plain", 7000, True),
+    ("One 20-fold barrier in both, 7,000 SNPs", "cut 20", "cut 20 twin", 7000, False),
+    ("One 20-fold barrier in both, 500 SNPs", "cut 20", "cut 20 twin", 500, False),
+]
+Check = tuple[str, float, float, float]  # What is measured, its value, and the least and most allowed.
+
+
+def analysed(study: Study) -> genocarta.Result:
+    return genocarta.null(study.genotypes(), samples=study.sheet(), threads=1, **study.options)
+
+
+def outcome(scenario: Scenario, source: Source) -> dict:
+    study = scenario.make(source)
+    null = analysed(study).spatial_null
+    worst = max(null.components, key=lambda each: each.excess or 0)
+    named, planted = {each.sample for each in null.misplaced}, {study.ids[row] for row in study.migrants}
+    return {
+        "flagged": worst.departs,
+        "withheld": bool(null.withheld),
+        "excess": worst.excess or np.nan,
+        "hint": worst.hint,
+        "planted": len(planted),
+        "caught": len(named & planted),
+        "alarm": bool(named - planted),
+        "t_inside": null.expected_t.range[0] <= null.expected_t.observed <= null.expected_t.range[1],
+        "t_error": null.expected_t.observed - null.expected_t.median,
+    }
+
+
+def pair_outcome(first: str, second: str, loci: int, source: Source) -> dict:
+    ours, theirs = map(analysed, source.two_species(first, second, loci))
+    result = genocarta.compare(ours, to=theirs, permutations=99, threads=1)
+    return {
+        "t": result.procrustes.t,
+        "shuffled": result.procrustes.p_value <= 0.05,
+        "shared": result.shared_history.p_value <= 0.05,
+    }
+
+
+def measure(jobs: dict[str, Callable[[Source], dict]], options: argparse.Namespace) -> dict[str, dict]:
+    """Each job's outcomes, as an array for each thing measured."""
+    log, start, found = options.cache / f"outcomes {options.seeds}.jsonl", time.monotonic(), {}
+    earlier = map(json.loads, log.read_text().splitlines()) if options.resume and log.exists() else ()
+    done = {(name, number): values for name, number, values in earlier}
+    with log.open("a" if options.resume else "w") as stream:
+        for name, job in jobs.items():
+            for number in (each for each in range(options.studies) if (name, each) not in done):
+                if time.monotonic() - start > options.seconds:
+                    print(f"Out of time at: {name}. Carry on with --resume.")
+                    sys.exit(3)
+                rng = np.random.default_rng([options.seeds, zlib.crc32(name.encode()), number])
+                done[name, number] = job(Source(options.cache, options.seeds, rng))
+                print(json.dumps([name, number, done[name, number]]), file=stream, flush=True)
+            rows = [done[name, number] for number in range(options.studies)]
+            found[name] = {key: np.array([row[key] for row in rows]) for key in rows[0]}
+    return found
+
+
+def print_table(headings: list[str], rows: list[list[object]]) -> None:
+    for row in [headings, ["---"] * len(headings), *rows] * bool(rows):
+        print(f"| {' | '.join(map(str, row))} |")
+    print()
+
+
+def count(flags: np.ndarray) -> str:
+    return f"{flags.sum()}/{len(flags)}"
+
+
+def excesses(found: dict) -> str:
+    values = found["excess"][~found["withheld"]]
+    if not len(values):
+        return "no verdict"
+    withheld = f"; {found['withheld'].sum()} without a verdict" * bool(found["withheld"].any())
+    low, middle, high = (
+        f"{each:.2f}" if each < 10 else f"{each:.0f}" for each in np.quantile(values, [0, 0.5, 1])
+    )
+    return f"{middle} ({low} to {high}){withheld}"
+
+
+def pooled(found: list[dict], key: str) -> np.ndarray:
+    return np.concatenate([each[key] for each in found])
+
+
+def report_nulls(found: dict[str, dict]) -> Iterator[Check]:
+    nulls = {each.name: found[each.name] for each in NULLS if each.name in found}
+    if not nulls:
+        return
+    everything = {key: pooled(list(nulls.values()), key) for key in next(iter(nulls.values()))}
+    print_table(
+        ["Distance alone", "Flagged", "Largest excess", "A sample flagged", "t in its range", "t - median"],
+        [
+            [
+                name,
+                count(it["flagged"]),
+                excesses(it),
+                count(it["alarm"]),
+                count(it["t_inside"]),
+                f"{np.median(it['t_error']):+.3f}",
+            ]
+            for name, it in (nulls | {"All": everything}).items()
+        ],
+    )
+    yield "null studies flagged", everything["flagged"].mean(), 0, 0.02
+    yield "null studies without a verdict", everything["withheld"].mean(), 0, 0.02
+    yield "null studies with a sample flagged", everything["alarm"].mean(), 0, 0.05
+
+
+def report_departures(found: dict[str, dict]) -> Iterator[Check]:
+    rows, hints, checks = [], [], []
+    for scenario in (each for each in DEPARTURES + OTHERS if each.name in found):
+        it = found[scenario.name]
+        given = it["hint"][it["flagged"]]
+        hint = ", ".join(f"{kind} {np.sum(given == kind)}" for kind in sorted(set(given)))
+        if scenario.hint and len(given):
+            hints.append(given == scenario.hint)
+            hint = count(hints[-1])
+        caught = f"{it['caught'].sum()}/{it['planted'].sum()}" * bool(it["planted"].any())
+        rows.append([scenario.name, count(it["flagged"]), excesses(it), hint, caught, count(it["alarm"])])
+        checks += [(f"power: {scenario.name}", it["flagged"].mean(), scenario.power, 1)] * bool(
+            scenario.power
+        )
+    headings = ["More than distance", "Flagged", "Largest excess", "Hint right", "Migrants caught"]
+    print_table([*headings, "Another sample flagged"], rows)
+    yield from checks
+    if hints:
+        yield "hints right", np.concatenate(hints).mean(), 0.9, 1
+    if with_migrants := [it for it in found.values() if np.any(it.get("planted"))]:
+        caught, planted = (pooled(with_migrants, key).sum() for key in ("caught", "planted"))
+        yield "migrants caught", caught / planted, 0.95, 1
+
+
+def report_pairs(found: dict[str, dict]) -> Iterator[Check]:
+    pairs = [(name, found[name], independent) for name, *_, independent in PAIRS if name in found]
+    print_table(
+        ["Two species", "Median t", "Shuffling rejects", "More than shared geography"],
+        [
+            [name, f"{np.median(it['t']):.3f}", count(it["shuffled"]), count(it["shared"])]
+            for name, it, _ in pairs
+        ],
+    )
+    if independent := [it for _, it, apart in pairs if apart]:
+        yield (
+            "independent species that pass for sharing a history",
+            pooled(independent, "shared").mean(),
+            0,
+            0.1,
+        )
+
+
+def passes(checks: list[Check]) -> bool:
+    for name, value, least, most in checks:
+        target = f"at least {least:.0%}" if least else f"at most {most:.0%}"
+        print(f"{'ok' if least <= value <= most else 'MISSED':6} {name}: {value:.1%} ({target})")
+    return all(least <= value <= most for _, value, least, most in checks)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--cache", type=Path, required=True, help="a folder for pools and outcomes")
+    parser.add_argument("--seeds", type=int, default=2, help="which set of pools and draws")
+    parser.add_argument("--studies", type=int, default=20, help="how many to draw for each scenario")
+    parser.add_argument("--only", default="", help="a pattern that scenarios' names must hold")
+    parser.add_argument("--seconds", type=float, default=np.inf, help="stop after so long, with exit code 3")
+    parser.add_argument("--resume", action="store_true", help="keep the outcomes already in the cache")
+    options = parser.parse_args()
+    options.cache.mkdir(parents=True, exist_ok=True)
+    jobs = {each.name: partial(outcome, each) for each in NULLS + DEPARTURES + OTHERS}
+    jobs |= {name: partial(pair_outcome, first, second, loci) for name, first, second, loci, _ in PAIRS}
+    found = measure({name: job for name, job in jobs.items() if re.search(options.only, name)}, options)
+    return 0 if passes([*report_nulls(found), *report_departures(found), *report_pairs(found)]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
