@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from genocarta.figures.palette import position_colours
 from genocarta.figures.panels import panels, wrapped
-from genocarta.figures.points import MOST_VECTOR_POINTS, marker_area
+from genocarta.figures.points import marker_area
 from genocarta.figures.style import FONT_SIZE, MUTED, axis_label, label_axes, styled
 from genocarta.runtime.errors import InputError
 from genocarta.spatial.pc_maps import PcMaps
@@ -18,11 +18,11 @@ SUCCESSIVE = ((0, 1), (1, 2), (2, 3))
 
 
 def _draw_network(ax: Axes, maps: PcMaps, points: np.ndarray) -> None:
-    layout, crowded = maps.layout, len(points) > MOST_VECTOR_POINTS
+    layout = maps.layout
     links = np.insert(points[layout.neighbours], 2, np.nan, axis=1).reshape(-1, 2)
-    ax.plot(*links.T, color=MUTED, alpha=0.6, linewidth=0.35, rasterized=crowded, zorder=1)
+    ax.plot(*links.T, color=MUTED, alpha=0.6, linewidth=0.35, zorder=1)
     colours = position_colours(layout.positions)
-    ax.scatter(*points.T, s=0.55 * marker_area(len(points)), c=colours, linewidths=0, rasterized=crowded)
+    ax.scatter(*points.T, s=0.55 * marker_area(len(points)), c=colours, linewidths=0)
 
 
 def draw_biplot(ax: Axes, maps: PcMaps, pair: tuple[int, int] = (0, 1)) -> None:

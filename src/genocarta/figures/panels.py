@@ -50,14 +50,16 @@ def panels(
     margins: tuple[float, float, float],
     footer: float = 0,
     row_titles: bool = False,
+    widest: float = DOUBLE_COLUMN / 2,
 ) -> Iterator[Page]:
     """A page of panels that are `shape` times as high as wide, in the house style.
 
     Each has `margins` inches to its left, below and above, and `footer` inches are left under them all.
+    The page is two journal columns wide, unless that gives each more than `widest` inches.
     """
     left, below, above = margins
     indent = _EDGE + _ROW_TITLE * row_titles
-    width = DOUBLE_COLUMN * min(1, columns / 2)
+    width = min(DOUBLE_COLUMN, columns * widest)
     across = (width - indent - 2 * _EDGE) / columns
     panel_width = across - left
     down = panel_width * shape + below + above

@@ -12,7 +12,6 @@ from matplotlib.ticker import MaxNLocator
 from genocarta.figures.basemap import Outline, distance_unit, draw_outline, outline
 from genocarta.figures.extent import extent_around
 from genocarta.figures.panels import Page, panels, wrapped
-from genocarta.figures.points import MOST_VECTOR_POINTS
 from genocarta.figures.style import FAINT, FONT_SIZE, INK, MUTED, axis_label, label_axes, styled
 from genocarta.figures.surface import Smoother, smoother
 from genocarta.spatial.layout import Layout
@@ -90,7 +89,7 @@ def _draw_on_plane(ax: Axes, layout: Layout, values: np.ndarray, smooth: bool) -
         ax.scatter(*layout.positions.T, s=min(1.5, 400 / len(values)), color=INK, linewidths=0, zorder=2)
     elif layout.corners is not None:
         cells = PolyCollection(layout.corners, facecolors=colours, edgecolors="face", linewidths=0.15)  # type: ignore[arg-type]
-        cells.set(zorder=0.5, rasterized=len(values) > MOST_VECTOR_POINTS)
+        cells.set_zorder(0.5)
         ax.add_collection(cells, autolim=False)
     else:
         order = np.argsort(np.abs(values))[: np.isfinite(values).sum()]  # The strongest on top.

@@ -1,7 +1,6 @@
 """What a report says of each axis over geography."""
 
 from genocarta.report.sections import Panel, Section, figure
-from genocarta.runtime.phrases import counted
 from genocarta.spatial.horseshoe import circle
 from genocarta.spatial.pc_maps import PcMaps
 
@@ -9,10 +8,10 @@ _LAYOUTS = {
     "grid": ("lie on a grid", "as a heat map", "adjacent cells"),
     "transect": ("lie along a transect", "against position along it", "successive sites"),
     "ring": ("lie around a ring", "against position around it", "successive sites"),
-    "scattered": ("are scattered", "as a colour at each", "the sites by their shortest network"),
+    "scattered": ("are scattered", "as coloured sites", "the sites by their shortest network"),
 }
-#: Fewer scattered sites than this are easily read one by one.
-_SITES_WORTH_SMOOTHING = 30
+#: From this many scattered sites, a surface is easier to read than the sites themselves.
+_CROWDED = 150
 
 
 def horseshoe_sentence(maps: PcMaps, share: float) -> str:
@@ -26,10 +25,7 @@ def horseshoe_sentence(maps: PcMaps, share: float) -> str:
 def pc_maps_section(maps: PcMaps, horseshoe: float | None) -> Section:
     layout = maps.layout
     lie, drawn, joined = _LAYOUTS[layout.kind]
-    sites = counted(len(layout.positions), "site")
-    if layout.kind == "scattered" and layout.cells is not None:
-        sites = f"sites, pooled in {counted(len(layout.positions), 'cell')},"
-    sentences = [f"The {sites} {lie}, so each axis is drawn {drawn}."]
+    sentences = [f"The sites {lie}, so the PC-maps show each axis {drawn}."]
     if horseshoe:
         sentences.append(horseshoe_sentence(maps, horseshoe))
     elif share := circle(maps):
@@ -40,19 +36,18 @@ def pc_maps_section(maps: PcMaps, horseshoe: float | None) -> Section:
     panels = [
         Panel(
             "pc_maps",
-            "The mean score at each site. Distance decay alone gives gradients, then saddles, mounds and "
-            "finer waves, so such a pattern is no evidence of a migration (Novembre & Stephens 2008).",
+            "The mean score at each site, pooling sites too close to draw apart. "
+            "Distance decay alone gives gradients, then saddles, mounds and finer waves, "
+            "so such a pattern is no evidence of a migration (Novembre & Stephens 2008).",
             figure("pc_maps", "pc_maps", maps),
-        )
+        ),
+        Panel(
+            "pc_maps_smoothed",
+            "The same scores smoothed, for display only: smoothing makes waves even out of noise.",
+            figure("pc_maps", "pc_maps", maps, smooth=True),
+            on_request=layout.kind != "scattered" or len(layout.positions) < _CROWDED,
+        ),
     ]
-    if layout.kind == "scattered" and len(layout.positions) >= _SITES_WORTH_SMOOTHING:
-        panels.append(
-            Panel(
-                "pc_maps_smoothed",
-                "The same scores smoothed, for display only: smoothing makes waves even out of noise.",
-                figure("pc_maps", "pc_maps", maps, smooth=True),
-            )
-        )
     if len(maps.axes) > 1:
         caption = f"Site means on successive axes, coloured as in the first panel. Lines join {joined}."
         panels.append(Panel("biplots", caption, figure("biplots", "biplots", maps)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from genocarta.geography.sites import distinct_points, find_sites
 
 #: Sites whose spread across their main line is under this share of that along it are a transect.
 THIN = 0.08
-#: More scattered places than this would hide each other, so they are pooled in square cells.
-MOST_SITES, CELLS_ACROSS = 2000, 44
+#: More places than this would hide each other in a panel, so they are pooled in cells.
+MOST_SITES = 2500
+_POOLED_CELLS, _STEPS_ALONG = 1200, 400
 _RING_HOLE, _RING_GAP_DEGREES = 0.65, 50
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 
@@ -134,25 +135,27 @@ def find_layout(ids: tuple[str, ...], points: np.ndarray, projection: Projection
     rows, place = distinct_points(points, ranks)
     places = points[rows]
 
-    def layout(site_of_place: np.ndarray, **fields: object) -> Layout:
+    def layout(site_of_place: np.ndarray, kind: str, **fields: Any) -> Layout:
         site = np.full(len(ids), NO_GROUP)
         site[located] = site_of_place[place]
-        positions = group_means(places, site_of_place)
-        return Layout(ids=ids, site=site, positions=positions, projection=projection, **fields)  # type: ignore[arg-type]
+        fields |= {"kind": kind, "positions": group_means(places, site_of_place)}
+        return Layout(ids=ids, site=site, projection=projection, **fields)
 
-    if grid := _grid(places, projection):
-        return layout(np.arange(len(places)), kind="grid", cells=grid[0], corners=grid[1])
+    grid = _grid(places, projection)
+    if grid and len(places) <= MOST_SITES:
+        return layout(np.arange(len(places)), "grid", cells=grid[0], corners=grid[1])
     for kind, measure in (("transect", _along_transect), ("ring", _around_ring)):
         if (along := measure(places)) is not None:
-            site = np.unique(np.rint(along * 400 / (along.max() or 1)), return_inverse=True)[1]
-            return layout(site, kind=kind, along=group_means(along[:, None], site)[:, 0])
+            site = np.unique(np.rint(along * _STEPS_ALONG / (along.max() or 1)), return_inverse=True)[1]
+            return layout(site, kind, along=group_means(along[:, None], site)[:, 0])
     if len(places) <= MOST_SITES:
-        return layout(find_sites(places, True, ranks[rows]), kind="scattered")
-    step, origin = np.sqrt(np.ptp(places, axis=0).prod()) / CELLS_ACROSS, places.min(axis=0)
-    cells = np.floor((places - origin) / step)
+        return layout(find_sites(places, True, ranks[rows]), "scattered")
+    size, origin = np.ptp(places, axis=0), places.min(axis=0)
+    counts = np.ceil(size * np.sqrt(_POOLED_CELLS / size.prod()))
+    cells = np.minimum(np.floor((places - origin) * counts / size), counts - 1)
     first, site = distinct_points(cells, np.arange(len(cells)))
-    corners = origin + (cells[first, None] + 0.5 + _CORNERS) * step
-    return layout(site, kind="scattered", cells=cells[first].astype(int), corners=corners)
+    corners = origin + (cells[first, None] + 0.5 + _CORNERS) * size / counts
+    return layout(site, "grid" if grid else "scattered", cells=cells[first].astype(int), corners=corners)
 
 
 def layout_of(target: Target, projection: Projection | None = None) -> Layout:

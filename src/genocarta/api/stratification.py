@@ -1,0 +1,69 @@
+"""`stratification`."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from genocarta.api.command import command
+from genocarta.api.ordinate import ordinate
+from genocarta.api.result import Result
+from genocarta.api.study import read_study
+from genocarta.report.stratification import stratification_section, stratification_warnings
+from genocarta.runtime.options.stratification import StratificationOptions
+from genocarta.runtime.provenance import Provenance
+from genocarta.spatial.stratification import tables
+from genocarta.spatial.stratification.inflation import Stratification, measure_inflation
+from genocarta.spatial.stratification.phenotype import read_phenotype
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class StratificationResult(Result):
+    stratification: Stratification
+
+
+def _rows(ids: tuple[str, ...], among: tuple[str, ...]) -> np.ndarray:
+    row_of = {name: row for row, name in enumerate(among)}
+    return np.array([row_of[name] for name in ids])
+
+
+@command(StratificationOptions)
+def stratification(options: StratificationOptions, provenance: Provenance) -> StratificationResult:
+    """Test every locus against a phenotype with 0 to `pcs` PCs as covariates, and measure the inflation.
+
+    The answer is in the result's `stratification.sufficient_pcs` and `stratification.models`.
+    """
+    study = read_study(options, need_coordinates=False)
+    everyone = study.genotypes.ids
+    phenotype = read_phenotype(study.roster.sheet_for(everyone), options.phenotype, options.trait)
+    phenotype.require_testable(np.arange(len(everyone)))  # Before the PCA, which may take a while.
+    analysis = ordinate(study, options, provenance)
+    result, used = analysis.result, analysis.screened.used
+    assert result.map is not None and result.samples is not None
+
+    phenotype = replace(phenotype, values=phenotype.values[_rows(used.ids, everyone)])
+    found = measure_inflation(
+        used,
+        phenotype,
+        result.map.coordinates[_rows(used.ids, result.map.ids)],
+        study.roster.sheet_for(used.ids),
+        rule=analysis.screened.rule,
+        max_inflation=options.max_inflation,
+    )
+    files = {
+        "inflation": tables.inflation_table(found),
+        "associations": tables.association_table(found, used.loci),
+        "covariates": tables.covariate_table(study.genotypes, result.map),
+        "phenotype": tables.phenotype_table(
+            study.genotypes, used.ids, phenotype.values, cases=found.cases is not None
+        ),
+    }
+    untested = {
+        used.ids[row]: "not tested: no phenotype" for row in np.flatnonzero(np.isnan(phenotype.values))
+    }
+    result = result.adding(
+        stratification_section(found, phenotype, len(result.map.axes), files),
+        warnings=(*phenotype.warnings, *stratification_warnings(found)),
+        samples=result.samples.noting(untested),
+    )
+    shared = {field.name: getattr(result, field.name) for field in fields(Result)}
+    return StratificationResult(**shared, stratification=found)

@@ -1,0 +1,1 @@
+"""How far population structure inflates association tests, and how many PCs undo it."""
