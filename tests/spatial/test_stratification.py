@@ -197,11 +197,18 @@ def test_neither_threads_nor_storage_change_the_statistics(study, tmp_path, phen
     pd.testing.assert_frame_equal(one, unpacked, atol=1e-3)
 
 
-def test_each_allele_of_a_multiallelic_site_is_tested_against_the_rest(study, tmp_path):
+def test_each_common_allele_of_a_multiallelic_site_is_tested_against_the_rest(study, tmp_path):
     alleles = np.random.default_rng(0).integers(3, size=(150, 2))
-    line = "\t".join(["1", "1", "three", "A", "G,T", ".", ".", ".", "GT", *(f"{a}/{b}" for a, b in alleles)])
+    alleles[20:23, 0] = 3
+    line = "\t".join(
+        ["1", "1", "three", "A", "G,T,C", ".", ".", ".", "GT", *(f"{a}/{b}" for a, b in alleles)]
+    )
     vcf = write_vcf(tmp_path / "g.vcf", study[0], extra_lines=[line])
-    rows = analyse(study, tmp_path, genotypes=vcf).to_frame("associations").query("locus == 'three'")
+    rows = (
+        analyse(study, tmp_path, genotypes=vcf, scale="none")
+        .to_frame("associations")
+        .query("locus == 'three'")
+    )
     y = study[2]["height"][6:]
     expected = {
         name: naive_t(y, np.empty((144, 0)), (alleles[6:] == at).sum(axis=1))[0]

@@ -8,6 +8,7 @@ from genocarta.api.command import command
 from genocarta.api.ordinate import ordinate
 from genocarta.api.result import Result
 from genocarta.api.study import read_study
+from genocarta.ordination.method import COMMON_ALLELES
 from genocarta.report.stratification import stratification_section, stratification_warnings
 from genocarta.runtime.options.stratification import StratificationOptions
 from genocarta.runtime.provenance import Provenance
@@ -46,7 +47,8 @@ def stratification(options: StratificationOptions, provenance: Provenance) -> St
         phenotype,
         result.map.coordinates[_rows(used.ids, result.map.ids)],
         study.roster.sheet_for(used.ids),
-        rule=analysis.screened.rule,
+        # Whatever the marker: tests of rare alleles lack the distribution that inflation assumes.
+        rule=COMMON_ALLELES.given(options),
         max_inflation=options.max_inflation,
     )
     files = {

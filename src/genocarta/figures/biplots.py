@@ -22,7 +22,7 @@ def _draw_network(ax: Axes, maps: PcMaps, points: np.ndarray) -> None:
     links = np.insert(points[layout.neighbours], 2, np.nan, axis=1).reshape(-1, 2)
     ax.plot(*links.T, color=MUTED, alpha=0.6, linewidth=0.35, zorder=1)
     colours = position_colours(layout.positions)
-    ax.scatter(*points.T, s=0.55 * marker_area(len(points)), c=colours, linewidths=0)
+    ax.scatter(points[:, 0], points[:, 1], s=0.55 * marker_area(len(points)), c=colours, linewidths=0)
 
 
 def draw_biplot(ax: Axes, maps: PcMaps, pair: tuple[int, int] = (0, 1)) -> None:

@@ -50,7 +50,7 @@ def _colours(values: np.ndarray, at_sites: np.ndarray) -> np.ndarray:
 
 
 def _dot_area(ax: Axes, sites: int) -> float:
-    inches = ax.get_window_extent().size / ax.figure.dpi
+    inches = np.divide(ax.get_window_extent().size, ax.figure.dpi)
     return float(np.clip(650 * inches.prod() / sites, 2, 10 * inches.max()))
 
 
@@ -66,11 +66,13 @@ def _draw_curve(ax: Axes, layout: Layout, values: np.ndarray) -> None:
     ax.set_ylim(np.array([-1.12, 1.12]) * (np.abs(values).max() or 1))
     if layout.kind == "ring":
         ax.set_xticks([0, 90, 180, 270, 360], "ENWSE")
-        label_axes(ax, "Position around the ring", "")
+        label_axes(ax, "Position around the ring", "Mean score")
     else:
         ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-        label_axes(ax, f"Position on transect{distance_unit(layout.projection)}", "")
-    ax.xaxis.label.set_fontsize(FONT_SIZE)
+        label_axes(ax, f"Position on transect{distance_unit(layout.projection)}", "Mean score")
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.label.set_fontsize(FONT_SIZE)
+        axis.labelpad = 1.5
 
 
 def _draw_on_plane(ax: Axes, layout: Layout, values: np.ndarray, smooth: bool) -> None:
@@ -86,7 +88,8 @@ def _draw_on_plane(ax: Axes, layout: Layout, values: np.ndarray, smooth: bool) -
         left, bottom, right, top = ground.extent.extents
         pixels = (255 * picture).astype(np.uint8)
         ax.imshow(pixels, origin="lower", extent=(left, right, bottom, top), interpolation="none", zorder=0.5)
-        ax.scatter(*layout.positions.T, s=min(1.5, 400 / len(values)), color=INK, linewidths=0, zorder=2)
+        x, y = layout.positions.T
+        ax.scatter(x, y, s=min(1.5, 400 / len(values)), color=INK, linewidths=0, zorder=2)
     elif layout.corners is not None:
         cells = PolyCollection(layout.corners, facecolors=colours, edgecolors="face", linewidths=0.15)  # type: ignore[arg-type]
         cells.set_zorder(0.5)
@@ -136,7 +139,7 @@ def pc_maps(*maps: PcMaps, count: int = 6, smooth: bool = False, ax: Axes | None
         rows,
         columns,
         shape=shape,
-        margins=(0.38, 0.36, 0.18) if any(curves) else (0.06, 0.04, 0.18),
+        margins=(0.5, 0.34, 0.18) if any(curves) else (0.06, 0.04, 0.18),
         footer=0 if all(curves) else 0.3 + 0.15 * smooth,
         row_titles=len(maps) > 1,
     ) as page:

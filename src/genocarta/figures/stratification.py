@@ -20,11 +20,12 @@ _QQ_POINTS = 500
 def inflation_curve(found: Stratification, *, ax: Axes | None = None) -> Figure:
     """Inflation with each number of PCs, beside that with the coordinates."""
     inflation = np.array([model.inflation for model in found.models])
+    limit = found.max_inflation
     with drawing(ax) as ax:
-        ax.axhspan(1 / found.max_inflation, found.max_inflation, color=_BAND, linewidth=0)
+        ax.axhspan(1 / limit, limit, color=_BAND, linewidth=0)
         ax.axhline(1, color=MUTED, linewidth=0.5)
         ax.plot(inflation, color=BLUE, marker="o", markersize=3)
-        key: list[Entry] = [(Patch(facecolor=_BAND), f"Within {found.max_inflation - 1:.0%} of 1")]
+        key: list[Entry] = [(Patch(facecolor=_BAND), f"{1 / limit:.2f} to {limit:.2f}")]
         if found.sufficient_pcs is not None:
             ring = {"markersize": 7, "fillstyle": "none", "markeredgewidth": 0.8}
             ax.plot(found.sufficient_pcs, found.best.inflation, "o", color=BLUE, **ring)  # type: ignore[arg-type]

@@ -31,7 +31,7 @@ def smoother(layout: Layout, extent: Bbox) -> Smoother:
     links = np.linalg.norm(np.subtract(*sites[layout.neighbours.T]), axis=1)
     size = np.ptp(sites, axis=0).max()
     bandwidth = np.clip(np.median(links), size / 40, size / 15)
-    pixel = extent.size.max() / _PIXELS_ACROSS
+    pixel = max(extent.size) / _PIXELS_ACROSS
     across, up = (
         np.square((np.linspace(low, high, 2 * round((high - low) / pixel) + 1)[1::2, None] - at) / bandwidth)
         for low, high, at in zip(extent.min, extent.max, sites.T, strict=True)

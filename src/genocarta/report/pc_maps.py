@@ -33,6 +33,7 @@ def pc_maps_section(maps: PcMaps, horseshoe: float | None) -> Section:
             f"{' and '.join(maps.axes[:2])} are a sine and a cosine around the ring ({share:.0%} of their "
             "variance among sites): together they trace it, and where each peaks is arbitrary."
         )
+    crowded = layout.kind == "scattered" and layout.cells is None and len(layout.positions) >= _CROWDED
     panels = [
         Panel(
             "pc_maps",
@@ -45,7 +46,7 @@ def pc_maps_section(maps: PcMaps, horseshoe: float | None) -> Section:
             "pc_maps_smoothed",
             "The same scores smoothed, for display only: smoothing makes waves even out of noise.",
             figure("pc_maps", "pc_maps", maps, smooth=True),
-            on_request=layout.kind != "scattered" or len(layout.positions) < _CROWDED,
+            on_request=not crowded,
         ),
     ]
     if len(maps.axes) > 1:

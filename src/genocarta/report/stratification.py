@@ -72,7 +72,7 @@ def _sentences(found: Stratification, phenotype: Phenotype, axes: int) -> list[s
     )
     names = "PC1" if best.pcs == 1 else f"PC1-PC{best.pcs}"
     flags = f"--covar covariates.tsv --covar-name {names} --glm" if best.pcs else "--glm allow-no-covars"
-    return [*sentences, f"To run these tests in plink2, add: --pheno phenotype.tsv {flags}"]
+    return [*sentences, f"To test SNPs this way in plink2, add: --pheno phenotype.tsv {flags}"]
 
 
 def stratification_warnings(found: Stratification) -> list[str]:

@@ -5,6 +5,7 @@ A test returns the statistics and their two-sided P, each (models, alleles), wit
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -33,17 +34,20 @@ class Linear:
         self.sizes, self.whole = list(sizes), terms @ terms.T
         self.terms = terms.astype(np.float32)
 
+    @cached_property
+    def _each_sample(self) -> np.ndarray:
+        """What each sample adds to the upper half of `whole`, and a missing call takes away."""
+        return np.vstack([term * self.terms[row:] for row, term in enumerate(self.terms)])
+
     def _products(self, shares: np.ndarray, called: np.ndarray) -> np.ndarray:
         """Sums of products of the terms, the phenotype and the allele; (rows, rows, alleles), upper half."""
         count = len(self.terms)
         sums = np.zeros((count + 1, count + 1, len(shares)))
         sums[:-1, :-1] = self.whole[:, :, None]
         sums[:-1, -1], sums[-1, -1] = (shares @ self.terms.T).T, np.einsum("ij,ij->i", shares, shares)
-        if len(gappy := np.flatnonzero(called.min(axis=0) == 0)):
+        if called.min() == 0:
             rows, columns = np.triu_indices(count)
-            gaps = 1 - (called if 2 * len(gappy) > called.shape[1] else called[:, gappy])
-            terms = self.terms if gaps.shape == called.shape else self.terms[:, gappy]
-            sums[rows, columns] -= (gaps @ (terms[rows] * terms[columns]).T).T
+            sums[rows, columns] -= ((1 - called) @ self._each_sample.T).T
         return sums
 
     def __call__(self, shares: np.ndarray, called: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
