@@ -107,7 +107,7 @@ def expect(options: ExpectOptions, provenance: Provenance) -> ExpectResult:
     sheet = sheet.with_rows(rows, [sheet.ids[row] for row in rows])
 
     model = _stepping_stone(sheet, options) if flags else _exponential(sheet, options.range)
-    pairs, shares = expected.expected_pcs(model.covariance, options.pcs)
+    pairs, shares = expected.expected_pcs(model.covariance, sheet.coordinates, options.pcs)
     axes = tuple(f"PC{number}" for number in range(1, len(shares) + 1))
     points = Map(ids=sheet.ids, axes=axes, coordinates=pairs.scores, source="the expected map")
     ordination = Ordination(

@@ -36,8 +36,12 @@ def sheet_roster(options: Sheet) -> Roster:
 
 def given(options: Options, *names: str) -> list[str]:
     """The flags of those of the named options that were given."""
-    unset = [None, (), False]
-    return [flag(name) for name in names if not any(getattr(options, name) is each for each in unset)]
+    values = {flag(name): getattr(options, name) for name in names}
+    return [
+        name
+        for name, value in values.items()
+        if (value if isinstance(value, bool | tuple) else value is not None)
+    ]
 
 
 def habitat_flags(options: Habitats) -> list[str]:
@@ -167,7 +171,5 @@ def build_habitat(options: Habitats, sheet: SampleSheet | None) -> tuple[Habitat
     pieces = habitat.pieces()
     inhabited = pieces if sheet is None else pieces[habitat.nearest(sheet.coordinates)]
     kept = pieces == np.bincount(inhabited).argmax()
-    note = (
-        f"Left out {counted(np.count_nonzero(~kept), 'deme')} on land that no migration reaches; see --link."
-    )
+    note = f"Left out {counted(int(np.sum(~kept)), 'deme')} on land that no migration reaches; see --link."
     return habitat.only(kept), () if kept.all() else (note,)

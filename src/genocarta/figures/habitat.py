@@ -9,9 +9,11 @@ from genocarta.figures.extent import extent_around, page_size
 from genocarta.figures.points import MOST_VECTOR_POINTS
 from genocarta.figures.style import BLUE, INK, VERMILION, drawing, figure_of
 from genocarta.geography.projections import candidate_projections
-from genocarta.simulation.habitat import Habitat
+from genocarta.simulation.habitat import Habitat, distance_between
 
-_GREY = "#a9b0b7"
+_GREY, _GREEN = "#a9b0b7", "#009e73"
+#: An edge longer than this many spacings is a link.
+_LINK = 1.9
 
 
 def habitat_map(habitat: Habitat, demes: np.ndarray, *, ax: Axes | None = None) -> Figure:
@@ -23,11 +25,15 @@ def habitat_map(habitat: Habitat, demes: np.ndarray, *, ax: Axes | None = None) 
     lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1)
     # An edge that leaves one side of a world map for the other would be drawn right across it.
     shown = (lengths < 0.8 * extent.width) | (projection is None or projection.cut_longitude is None)
-    usual = np.median(habitat.rates)
+    start, end = habitat.positions[habitat.edges.T]
+    near = distance_between(start, end, habitat.planar) < _LINK * habitat.spacing
+    rates = np.where(near, habitat.rates, np.nan)
+    usual = np.median(habitat.rates[near] if near.any() else habitat.rates)
     kinds = [
-        (f"4Nm = {usual:.3g}", _GREY, np.isclose(habitat.rates, usual, atol=0), 0.6),
-        ("Less migration", VERMILION, habitat.rates < 0.999 * usual, 1.3),
-        ("More migration", BLUE, habitat.rates > 1.001 * usual, 1.3),
+        (f"4Nm = {usual:.3g}", _GREY, np.abs(rates / usual - 1) <= 0.001, 0.6),
+        ("Less migration", VERMILION, rates < 0.999 * usual, 1.3),
+        ("More migration", BLUE, rates > 1.001 * usual, 1.3),
+        ("Long-range link", _GREEN, ~near, 1.3),
     ]
     size = page_size(extent)
     points_apart = 72 * size["width"] * np.median(lengths) / extent.width
@@ -41,6 +47,8 @@ def habitat_map(habitat: Habitat, demes: np.ndarray, *, ax: Axes | None = None) 
                 ax.plot(*line.T, color=colour, linewidth=width, label=label, rasterized=crowded)
         sampled = places[np.unique(demes)]
         area = np.clip(0.45 * points_apart, 1, 4.5) ** 2
-        ax.scatter(*sampled.T, area, INK, linewidths=0, zorder=3, label="Sampled deme", rasterized=crowded)
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, borderaxespad=0.2)
+        ax.scatter(
+            *sampled.T, s=area, color=INK, linewidths=0, zorder=3, label="Sampled deme", rasterized=crowded
+        )
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=5, borderaxespad=0.2)
     return figure_of(ax)

@@ -1,5 +1,7 @@
 """The structured coalescent, without the tree: a genealogy is followed back only as far as its mutation."""
 
+from typing import Any
+
 import numpy as np
 
 from genocarta.kernels.compile import inlined, kernel
@@ -113,7 +115,8 @@ def _trace(
                     level, skipped = fullest + 1, int(_uniform(more) * pairs)
                     while skipped >= 0:
                         level -= 1
-                        skipped -= np.int64(at_least[level] - at_least[level + 1]) * level * (level - 1)
+                        demes: Any = np.int64(at_least[level] - at_least[level + 1])
+                        skipped -= demes * level * (level - 1)
                     fuller = at_least[level + 1]
                     here = order[fuller + _below(bits, at_least[level] - fuller)]
                     state += GOLDEN

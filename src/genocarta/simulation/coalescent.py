@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count, islice
-from typing import NoReturn
 
 import numpy as np
 
@@ -22,12 +21,12 @@ MAX_INDIVIDUALS = 1_000_000
 MAX_LOCI = 20_000_000
 MAX_CALLS = 8_000_000_000
 #: Limits on work count events, not seconds, so that every machine accepts the same requests.
-EVENTS_PER_HOUR = 4e11
+EVENTS_PER_HOUR = 2.5e11
 MAX_HOURS = 12
-MAX_EVENTS_PER_GENEALOGY = 2e8
+MAX_EVENTS_PER_GENEALOGY = 1e8
 BLOCK_EVENTS = 1_000_000
 #: The share of genealogies that give a usable marker is judged after this many.
-TRIAL_GENEALOGIES = 2000
+TRIAL_GENEALOGIES = 10_000
 _LESS_WORK = "ask for fewer loci, fewer demes, less migration or weaker barriers."
 
 
@@ -47,9 +46,10 @@ def _require_time(events: float, hint: str) -> None:
         )
 
 
-def _pilot_lengths(genealogies: Genealogies, loci: int, seed: int) -> np.ndarray:
-    """The lengths of some whole genealogies. The first few refuse a request that is out of reach."""
-    states = random_states(np.random.default_rng([seed, 0]), int(np.clip(loci // 8, 64, 2000)))
+def _pilot(genealogies: Genealogies, loci: int, seed: int) -> tuple[float, float]:
+    """The mean length of a genealogy, and a cap that about a thousandth of all branch length lies past."""
+    rng = np.random.default_rng([seed, 0])
+    states = random_states(rng, int(np.clip(loci // 8, 64, 2000)))
     limit = MAX_EVENTS_PER_GENEALOGY / genealogies.rate
     first = genealogies.trace(states[:1], limit, timed=False).lengths[0]
     if first > limit:
@@ -62,7 +62,11 @@ def _pilot_lengths(genealogies: Genealogies, loci: int, seed: int) -> np.ndarray
     parts = map_blocks(
         lambda span: genealogies.trace(states[span], 20 * limit, timed=False).lengths, spans(len(states), 16)
     )
-    return np.concatenate(list(parts))
+    lengths = np.concatenate(list(parts))
+    # When the samples huddle behind a barrier, much of the length is in the rare genealogies that stray
+    # past it, which a pilot would miss. Tails are exponential, hence the fives.
+    stray = genealogies.stray_lengths(rng, 32, limit / 10).mean()
+    return lengths.mean(), max(lengths.mean() + 5 * lengths.std(), lengths.max(), 5 * stray)
 
 
 def _mutations(
@@ -92,20 +96,17 @@ def _rows(block: Callable[[int], np.ndarray], tries: int, events: float, loci: i
         found += len(rows)
         if (tried := number * tries) >= TRIAL_GENEALOGIES:
             if found * TRIAL_GENEALOGIES < tried:
-                _refuse_rarity(found, tried)
+                raise InputError(
+                    f"only {found:,} of {tried:,} genealogies gave a usable marker.",
+                    hint="lower --min-maf, or sample more widely. If the samples are nearly cut off from "
+                    "the rest of the habitat, leave the rest out or use --unweighted.",
+                )
             _require_time(loci * events * tried / found, f"lower --min-maf, or {_LESS_WORK}")
         yield from rows
 
 
-def _refuse_rarity(found: int, tried: int) -> NoReturn:
-    raise InputError(
-        f"only {found:,} of {tried:,} genealogies gave a marker that is common enough in these samples.",
-        hint="lower --min-maf, or sample more individuals.",
-    )
-
-
 def _details(loci: int, bands: bool) -> list[Locus]:
-    # A megabase apart would overflow PLINK's positions, so they are as far apart as fits.
+    # Unlinked loci lie a megabase apart, or as far as PLINK's positions allow.
     name, alleles = ("band", ("present", "absent")) if bands else ("snp", ("T", "A"))
     step = min(1_000_000, 2_000_000_000 // loci)
     return [Locus(f"{name}{number}", number * step, alleles) for number in range(1, loci + 1)]
@@ -136,16 +137,14 @@ def simulate_genotypes(
     """
     require_size(len(demes), loci)
     genealogies = Genealogies(habitat, np.repeat(demes, 2))
-    lengths = _pilot_lengths(genealogies, loci, seed)
-    # Lengths have an exponential tail, so about a thousandth of all branch length lies past this.
-    cap = max(lengths.mean() + 5 * lengths.std(), lengths.max()) if weighted else None
-    events = genealogies.events(lengths.mean())
-    _require_time(loci * events * (2 if cap is None else cap / lengths.mean()), _LESS_WORK)
+    length, cap = _pilot(genealogies, loci, seed)
+    events = genealogies.events(length)
+    _require_time(loci * events * (cap / length if weighted else 2), _LESS_WORK)
     tries = int(np.clip(BLOCK_EVENTS / events, 1, 1000))
 
     def block(number: int) -> np.ndarray:
         rng = np.random.default_rng([seed, number])
-        copies = _mutations(genealogies, rng, tries, cap)
+        copies = _mutations(genealogies, rng, tries, cap if weighted else None)
         if bands:
             copies = _as_bands(copies, rng)
         counted, total = copies.sum(axis=1, dtype=np.int64), 2 * len(demes)

@@ -65,6 +65,14 @@ class Genealogies:
         limits = np.full(len(states), limits, float)
         return Traced(*trace(states, limits, self.origins, self._ways, self.rate, timed))
 
+    def stray_lengths(self, rng: np.random.Generator, count: int, limit: float) -> np.ndarray:
+        """The length that it takes a lineage from anywhere in the habitat to meet a sampled one."""
+        pairs = np.column_stack([rng.choice(self.origins, count), rng.integers(len(self._ways), size=count)])
+        limits = np.array([limit])
+        return np.concatenate(
+            [trace(random_states(rng, 1), limits, pair, self._ways, self.rate, False)[0] for pair in pairs]
+        )
+
     def events(self, length: float) -> float:
         """About how many moves and mergers a genealogy of this length takes."""
         return self.rate * length + len(self.origins)

@@ -63,7 +63,7 @@ class Habitat:
         """With only the demes where the mask is true."""
         if np.count_nonzero(kept) < 2:
             raise InputError(
-                f"the habitat has only {counted(np.count_nonzero(kept), 'deme')} left.",
+                f"the mask leaves {counted(int(kept.sum()), 'deme')}, and a habitat needs two.",
                 hint="check that the land or the polygon lies within the lattice; longitude comes first.",
             )
         whole = kept[self.edges].all(axis=1)
@@ -103,7 +103,7 @@ class Habitat:
                 "from the nearest deme.",
                 file=source,
                 hint="check the coordinates, or widen the habitat."
-                + " An island is part of it only if --link joins it to the rest." * (not self.planar),
+                + " With --land, an island needs a --link to the mainland." * (not self.planar),
             )
         return demes
 

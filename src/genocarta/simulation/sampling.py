@@ -5,8 +5,8 @@ import numpy as np
 from genocarta.runtime.errors import InputError
 from genocarta.simulation.habitat import Habitat
 
-#: A cluster's centre is the one of this many random demes that is farthest from the earlier centres.
-_CANDIDATES = 10
+#: A cluster's centre is the first of this many random demes to lie well clear of the earlier centres.
+_CANDIDATES = 30
 
 
 def central(habitat: Habitat, columns: int, rows: int = 1) -> np.ndarray:
@@ -47,7 +47,9 @@ def clustered(
     gaps, demes = np.full(len(habitat), np.inf), []
     for cluster in range(clusters):
         candidates = rng.integers(len(habitat), size=_CANDIDATES)
-        distances = habitat.distances(habitat.positions[candidates[gaps[candidates].argmax()]])
+        distances = habitat.distances(
+            habitat.positions[candidates[np.minimum(gaps[candidates], 3 * radius).argmax()]]
+        )
         gaps = np.minimum(gaps, distances)
         demes.append(np.sort(rng.choice(np.flatnonzero(distances <= radius), (count + cluster) // clusters)))
     return np.concatenate(demes)

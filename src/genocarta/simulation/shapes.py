@@ -7,6 +7,7 @@ import numpy as np
 
 from genocarta.geography import coastlines, sphere
 from genocarta.runtime.errors import InputError
+from genocarta.runtime.phrases import counted
 from genocarta.simulation.habitat import Habitat
 
 MAX_DEMES = 250_000
@@ -16,9 +17,10 @@ Region = tuple[float, float, float, float]
 
 
 def _require_size(demes: float, fewest: int = 2) -> None:
+    demes = min(demes, 1e18)
     if not fewest <= demes <= MAX_DEMES:
         raise InputError(
-            f"a habitat cannot have {demes:,.0f} demes.",
+            f"a habitat cannot have {counted(round(demes), 'deme')}.",
             hint=f"choose a size or a --spacing that gives from {fewest} to {MAX_DEMES:,}.",
         )
 
@@ -96,7 +98,10 @@ def earth_lattice(region: Region, spacing: float, migration: float = 1) -> Habit
     longitudes = [_centres(west, east, count) for count in counts]
     sizes = [len(row) for row in longitudes]
     rows = np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1])
-    along = [_chain(np.append(row, row[0]) if east - west == 360 and len(row) > 2 else row) for row in rows]
+    along = [
+        _chain(np.append(row, row[0]) if np.isclose(east - west, 360) and len(row) > 2 else row)
+        for row in rows
+    ]
     across = [
         np.column_stack(
             [longer, shorter[(2 * np.arange(len(longer)) + 1) * len(shorter) // (2 * len(longer))]]
@@ -149,6 +154,6 @@ def region_around(points: np.ndarray, planar: bool) -> Region:
     margin /= KM_PER_DEGREE
     south, north = max(south - margin, -90), min(north + margin, 90)
     sideways = margin / np.cos(np.radians(south + north) / 2)
-    if east - west + 2 * sideways >= 360:
+    if east - west > 180 or east - west + 2 * sideways >= 360:  # Some sites are nearer the other way round.
         return np.round(west), south, np.round(west) + 360, north
     return west - sideways, south, east + sideways, north

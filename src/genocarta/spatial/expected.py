@@ -65,10 +65,20 @@ def stepping_stone_covariance(habitat: Habitat, demes: np.ndarray, copies: int =
     return Covariance(place, -times, np.diag(times) / copies)
 
 
-def expected_pcs(covariance: Covariance, axes: int) -> tuple[Eigenpairs, np.ndarray]:
+def _settled(pairs: Eigenpairs, points: np.ndarray) -> np.ndarray:
+    """The vectors, with exact ties turned so that the first varies along x, not as rounding left it."""
+    shares = (points - points.min(axis=0)) / np.ptp(points, axis=0).max()
+    probe, vectors = np.exp(shares @ [3, 0.003]), pairs.vectors.copy()
+    for run in tied_runs(pairs.values, 1e-6):
+        vectors[:, run] @= np.linalg.qr((probe @ vectors[:, run])[:, None], mode="complete")[0]
+    return vectors
+
+
+def expected_pcs(covariance: Covariance, points: np.ndarray, axes: int) -> tuple[Eigenpairs, np.ndarray]:
     """The samples' leading PCs, scaled to a variance of 1 per sample, and each one's share of it.
 
     The work is on places, weighted by their samples. Contrasts within a place are left out as noise.
+    The samples' `points` only orient tied axes.
     """
     sizes = np.bincount(covariance.place)
     shares, roots = sizes / sizes.sum(), np.sqrt(sizes)
@@ -80,9 +90,10 @@ def expected_pcs(covariance: Covariance, axes: int) -> tuple[Eigenpairs, np.ndar
     matrix *= roots[:, None]
     trace = np.trace(matrix) + (sizes - 1) @ covariance.nugget
     start = np.random.default_rng(0).standard_normal((len(sizes), BLOCK_VECTORS))
-    pairs = leading(matrix, axes, start)
+    pairs = leading(matrix, axes + 1, start)  # One more, so that a tied pair is whole.
     vectors = (pairs.vectors / roots[:, None])[covariance.place]
     pairs = Eigenpairs(pairs.values / trace * sizes.sum(), vectors).positive()
+    pairs = Eigenpairs(pairs.values[:axes], _settled(pairs, points)[:, :axes]).positive()
     return pairs, pairs.values / sizes.sum()
 
 

@@ -28,12 +28,17 @@ def block_toeplitz_covariance(columns: int, rows: int, decay: Decay) -> np.ndarr
     return decay(np.hypot(across, up))
 
 
+def _cells(size: np.ndarray) -> np.ndarray:
+    """The column and row of each cell of a grid, along its rows."""
+    return np.indices(size[::-1].tolist()).reshape(2, -1)[::-1].T
+
+
 def cosine_orders(lengths: np.ndarray, most: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Counts of half-waves along two sides, under `most` on each, and their squared frequencies.
 
     The slowest come first, and the constant is left out.
     """
-    orders = np.indices(most[::-1]).reshape(2, -1)[::-1].T[1:]
+    orders = _cells(most)[1:]
     squares = np.square(orders / lengths).sum(axis=1)
     order = np.argsort(squares, kind="stable")
     return orders[order], squares[order]
@@ -53,8 +58,7 @@ def sinusoids(turns: np.ndarray, count: int) -> np.ndarray:
 def cosine_basis(columns: int, rows: int = 1) -> np.ndarray:
     """The orthonormal discrete cosine transform of a line or a grid, without the constant, slowest first."""
     size = np.array([columns, rows])
-    cells = np.indices((rows, columns)).reshape(2, -1)[::-1].T
-    waves = cosines((cells + 0.5) / size, cosine_orders(size, size)[0])
+    waves = cosines((_cells(size) + 0.5) / size, cosine_orders(size, size)[0])
     return waves / np.linalg.norm(waves, axis=0)
 
 

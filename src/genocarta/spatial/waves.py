@@ -13,7 +13,7 @@ from genocarta.spatial.regular import cosine_orders, cosines, sinusoids
 TIED_FREQUENCIES = 0.08
 #: Scattered sites get waves along their own long axis if it is this much longer than the other.
 _ELONGATED = 1.25
-_SHAPES = {(0, 1): "gradient", (1, 1): "saddle", (0, 2): "mound or ridge"}
+_SHAPES: dict[tuple[int, ...], str] = {(0, 1): "gradient", (1, 1): "saddle", (0, 2): "mound or ridge"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +65,7 @@ def nearest_waves(maps: PcMaps) -> list[Wave]:
     runs = tied_runs(squares, TIED_FREQUENCIES)
     found = []
     for axis, shares in zip(maps.axes, held.T, strict=True):
-        run = max(runs, key=lambda run, shares=shares: shares[run].sum())  # type: ignore[misc]
+        run = runs[np.argmax([shares[run].sum() for run in runs])]
         closest_first = orders[run[np.argsort(-shares[run], kind="stable")]].tolist()
         tied = tuple(dict.fromkeys(map(tuple, closest_first)))
         pattern = (0, 0, *sorted(tied[0]))[-2:]
