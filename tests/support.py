@@ -20,7 +20,7 @@ def sample_ids(count):
 
 
 def spatial_calls(n_samples, n_loci, *, seed=0, missing=0.0, strength=0.25, per_site=1):
-    """Calls whose allele frequencies follow gradients over Europe, and each sample's longitude and latitude."""
+    """Calls whose frequencies follow gradients over Europe, and each sample's longitude and latitude."""
     rng = np.random.default_rng(seed)
     places = rng.uniform(-1, 1, (-(-n_samples // per_site), 2)).repeat(per_site, axis=0)[:n_samples]
     slopes = rng.normal(0, strength, (n_loci, 2)) * [0.6, 0.4]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from genocarta.api.mds import mds as mds
     from genocarta.api.null import null as null
     from genocarta.api.pca import pca as pca
+    from genocarta.api.place import place as place
     from genocarta.api.result import Result as Result
     from genocarta.api.run import demo as demo
     from genocarta.api.run import run as run
@@ -48,6 +49,7 @@ _HOMES = {
     "mds": "api.mds",
     "null": "api.null",
     "pca": "api.pca",
+    "place": "api.place",
     "simulate": "api.simulate",
     "stratification": "api.stratification",
     "sweep": "api.sweep",

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from genocarta.api.command import command
-from genocarta.api.fitting import as_map, geography_of, other_map_of, with_fit
+from genocarta.api.fitting import geography_of, map_from, other_map_of, with_fit
 from genocarta.api.result import Result
 from genocarta.api.roster import read_roster
-from genocarta.api.shared_history import read_side, with_shared_history
+from genocarta.api.shared_history import paired_by_site, read_side, with_shared_history
 from genocarta.data.map import Map
-from genocarta.io.maps import read_map
 from genocarta.quality.ledger import SET_ASIDE, USED, SampleLedger
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.base import split_commas
@@ -42,7 +41,7 @@ def compare(options: CompareOptions, provenance: Provenance) -> Result:
     if len(axes) > options.dims:
         options = replace(options, dims=len(axes))
     first = read_side(options.map, options, provenance)
-    whole = read_map(as_map(first or options.map), axes=axes or None, scale_axes=options.scale_axes)
+    whole = map_from(first or options.map, axes=axes or None, scale_axes=options.scale_axes)
     roster = read_roster(
         options, whole.ids, whole.families, whole.source, need_coordinates=options.to is None
     )
@@ -52,9 +51,10 @@ def compare(options: CompareOptions, provenance: Provenance) -> Result:
         second, target = None, geography_of(roster, source.ids, {}, options)
     else:
         second = read_side(options.to, options, provenance)
-        other = read_map(as_map(second or options.to), ids=whole.ids, scale_axes=options.scale_axes)
+        other = map_from(second or options.to, ids=whole.ids, scale_axes=options.scale_axes)
         _require_axes(other, options.to_dims or 1, "--to-dims")
-        target = other_map_of(roster, source, other.leading(options.to_dims or options.dims), options)
+        other = other.leading(options.to_dims or options.dims)
+        target = paired_by_site(source, other, first, second) or other_map_of(roster, source, other, options)
         notes += other.notes
     if options.dims > len(target.axes):
         _require_axes(source, options.dims, "--dims")

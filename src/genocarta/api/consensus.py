@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from genocarta.api.command import command
-from genocarta.api.fitting import as_map
+from genocarta.api.fitting import map_from
 from genocarta.api.result import Result
 from genocarta.api.roster import Roster, read_roster
 from genocarta.comparison.consensus import Consensus, generalised_procrustes
 from genocarta.data.groups import group_means, label_names
 from genocarta.data.map import Map
-from genocarta.io.maps import read_map
 from genocarta.quality.ledger import SET_ASIDE, SampleLedger
 from genocarta.report.consensus import consensus_section
 from genocarta.runtime.errors import InputError
@@ -46,9 +45,7 @@ def consensus(options: ConsensusOptions, provenance: Provenance) -> ConsensusRes
     """
     if len(options.maps) < 2:
         raise InputError("a consensus needs at least two maps.", hint="give them one after another.")
-    maps = [
-        read_map(as_map(each), scale_axes=options.scale_axes).leading(options.dims) for each in options.maps
-    ]
+    maps = [map_from(each, scale_axes=options.scale_axes).leading(options.dims) for each in options.maps]
     sources = [each.source for each in maps]
     names = [name if sources.count(name) == 1 else f"{name} ({at})" for at, name in enumerate(sources, 1)]
     ids = tuple(dict.fromkeys(name for each in maps for name in each.ids))

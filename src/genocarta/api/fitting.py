@@ -14,13 +14,24 @@ from genocarta.comparison.target import MIN_POINTS, Target, map_target
 from genocarta.data.groups import NO_GROUP, first_members, id_ranks, label_names, renumbered
 from genocarta.data.map import Map
 from genocarta.geography.sites import find_sites
+from genocarta.io.maps import read_map
+from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.comparisons import MantelOptions
 from genocarta.runtime.options.groups import Fitting, Permuting
 
 
-def as_map(source: Any) -> Any:
-    """A result stands for its map."""
-    return source.map if isinstance(source, Result) else source
+def map_from(source: Any, *, scale_axes: bool = False, **options: Any) -> Map:
+    """A map as `read_map` reads it, or a result's. `scale_axes` spares a map that is not eigenvectors."""
+    source = source.map if isinstance(source, Result) else source
+    try:
+        return read_map(source, scale_axes=scale_axes, **options)
+    except InputError:
+        plain = read_map(source, **options)
+        if np.allclose(np.linalg.norm(plain.coordinates, axis=0), 1, atol=0.1):
+            raise
+        return replace(
+            plain, notes=(*plain.notes, f"{plain.source} has no eigenvalues, and is used as given.")
+        )
 
 
 def strata_column(roster: Roster, ids: tuple[str, ...], options: Permuting) -> tuple[str, ...] | None:

@@ -1,6 +1,6 @@
 """What every public function returns."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -45,6 +45,8 @@ class Result:
     mantel: Mantel | None = None
     spatial_null: "SpatialNull | None" = None
     findings: tuple[Section, ...] = field(default=(), repr=False)  #: Shown after the fit.
+    #: Each saves something more into an output folder.
+    writers: tuple[Callable[[Path], None], ...] = field(default=(), repr=False)
     map: Map | None = field(default=None, repr=False)  #: The points before any fit.
     groups: tuple[str, ...] | None = field(default=None, repr=False)  #: Labels for the map's points.
     target: str = field(default="geography", repr=False)  #: What the map was compared with.
@@ -73,7 +75,7 @@ class Result:
             sentences = [
                 *comparison.fit_sentences(self.procrustes, self.map.axes),
                 comparison.rv_sentence(self.rv),
-                *[comparison.NOT_SHARED_HISTORY] * (self.target != "geography"),
+                *[comparison.NOT_SHARED_HISTORY] * (self.target != "geography" and not self.findings),
             ]
             sections.append(comparison.fit_section(self.procrustes, self.target, sentences))
         sections += self.findings
@@ -105,6 +107,10 @@ class Result:
         write_json(folder / "summary.json", self)
         for name, columns in self.tables().items():
             write_table(folder / f"{name}.tsv", columns)
+        if self.spatial_null:
+            self.spatial_null.save(folder)
+        for write in self.writers:
+            write(folder)
 
     def summary(self) -> str:
         """The answer and how it was reached, as the command line prints it."""

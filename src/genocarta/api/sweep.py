@@ -7,14 +7,13 @@ from functools import partial
 import numpy as np
 
 from genocarta.api.command import command
-from genocarta.api.fitting import as_map, geography_of, other_map_of
+from genocarta.api.fitting import geography_of, map_from, other_map_of
 from genocarta.api.ordinate import described, screened_samples
 from genocarta.api.populations import pooled
 from genocarta.api.result import Result
 from genocarta.api.study import Study, read_study
 from genocarta.comparison.compare import compare_with
 from genocarta.data.map import Map
-from genocarta.io.maps import read_map
 from genocarta.io.numbers import to_numbers, unreadable
 from genocarta.ordination.method import Method, by_population, choose_method
 from genocarta.quality.filters import Screened
@@ -121,7 +120,7 @@ def sweep(options: SweepOptions, provenance: Provenance) -> SweepResult:
     """
     study = read_study(options, need_coordinates=options.to is None)
     method = choose_method(options, study.genotypes.kind)
-    reference = None if options.to is None else read_map(as_map(options.to)).leading(options.dims)
+    reference = None if options.to is None else map_from(options.to).leading(options.dims)
     rule = replace(method.rule.given(options), keep_invariant=False)
     rule = replace(rule, min_carriers=2) if options.min_carriers is None else rule
     whole = screened_samples(study, options, rule, placing=False).widened()

@@ -14,7 +14,15 @@ import genocarta
 from genocarta.cli.display import BarDisplay, LogDisplay
 from genocarta.cli.parameters import Command, parameters
 from genocarta.runtime.errors import InputError
-from genocarta.runtime.options import commands, comparisons, null, simulation, stability, stratification
+from genocarta.runtime.options import (
+    commands,
+    comparisons,
+    null,
+    placing,
+    simulation,
+    stability,
+    stratification,
+)
 from genocarta.runtime.options.base import Options
 from genocarta.runtime.progress import Display, shown_on
 
@@ -33,6 +41,7 @@ COMMANDS: dict[str, type[Options]] = {
     "influence": stability.InfluenceOptions,
     "bootstrap": stability.BootstrapOptions,
     "null": null.NullOptions,
+    "place": placing.PlaceOptions,
     "expect": simulation.ExpectOptions,
     "simulate": simulation.SimulateOptions,
     "stratification": stratification.StratificationOptions,

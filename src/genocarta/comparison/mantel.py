@@ -7,7 +7,7 @@ import numpy as np
 from genocarta.comparison.arrangements import Arrangements, arrange
 from genocarta.comparison.result import Mantel
 from genocarta.data.groups import group_sizes
-from genocarta.kernels.matrices import mirror_lower, reordered_rows
+from genocarta.kernels.matrices import add_transpose, reordered_rows
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import sum_blocks
 
@@ -40,7 +40,8 @@ def _standardised(values: np.ndarray, source: str) -> np.ndarray:
 def _square(values: np.ndarray, lower: np.ndarray) -> np.ndarray:
     matrix = np.zeros(lower.shape)
     matrix[lower] = values
-    mirror_lower(matrix)
+    add_transpose(matrix)
+    matrix[np.diag_indices_from(matrix)] /= 2
     return matrix
 
 

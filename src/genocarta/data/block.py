@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 #: Vectors that `gram_times` multiplies at once.
 BLOCK_VECTORS = 16
 
-#: Given `rows` and an array of shape (2, rows, rows.stop), adds two sums for each pair up to the diagonal:
-#: the loci called in both, and the share of alleles that the two do not have in common at those loci.
+#: Given `rows`, adds to an array of shape (2, rows, samples). Entries (i, j) and (j, i) then add up to the
+#: loci called in both, and to the share of alleles that the two do not have in common at those loci.
 Mismatches = Callable[[slice, np.ndarray], None]
 #: With p and q the shares in i and j, and sums over alleles: the sum of (p - q)^2 / 2; 1 - the sum of p^2;
 #: that over (i's copies - 1), or 0 for one copy; and p of the counted allele.

@@ -10,12 +10,23 @@ from genocarta.data.block import AlleleCounts, Mismatches, PairTerm
 from genocarta.data.dense import DenseBlock
 from genocarta.kernels import packed as kernels
 from genocarta.kernels import planes
+from genocarta.kernels.overlaps import Overlaps
+from genocarta.kernels.planes import CARRIER, HOMOZYGOTE, UNCALLED
 from genocarta.runtime.parallel import spans
 
 BLOCK_CALLS = 1 << 24
 #: The counted allele's share under each code. A haploid call is stored as a homozygote.
 SHARE_OF_CODE = np.array([1, 0, 0.5, 0])
 CALLED_CODE = np.array([1, 0, 1, 1])
+
+
+def _add_mismatches(overlaps: Overlaps, rows: slice, totals: np.ndarray) -> None:
+    """Two samples differ by their copies of the rarer allele, less those shared or opposite a gap."""
+    sizes, loci = overlaps.sizes[rows], 64 * overlaps.sets.shape[1]
+    copies = sizes[:, CARRIER] + sizes[:, HOMOZYGOTE]
+    overlaps.add([(UNCALLED, UNCALLED)], rows, totals[0], 1 / 2, loci / 2 - sizes[:, UNCALLED])
+    overlaps.add([(UNCALLED, CARRIER), (UNCALLED, HOMOZYGOTE)], rows, totals[1], -1 / 2, copies / 2)
+    overlaps.add([(CARRIER, CARRIER), (HOMOZYGOTE, HOMOZYGOTE)], rows, totals[1], -1 / 2)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -48,7 +59,7 @@ class PackedBlock:
         return planes.joint_calls(self.packed, self.rows, self.samples, chosen)
 
     def mismatches(self) -> Mismatches:
-        return partial(planes.add_mismatches, planes.bit_planes(self.packed, self.rows, self.samples))
+        return partial(_add_mismatches, Overlaps.of(planes.minor_sets(self.packed, self.rows, self.samples)))
 
     def pair_sums(self, term: PairTerm) -> np.ndarray:
         bits, n = planes.bit_planes(self.packed, self.rows, self.samples), len(self.samples)

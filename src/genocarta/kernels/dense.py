@@ -62,19 +62,19 @@ def standardise(
 @kernel
 def _subtract_shared(shares: np.ndarray, first: int, totals: np.ndarray) -> None:
     for start in range(0, shares.shape[1], 2048):  # Short sums stay accurate, and their rows in cache.
-        for other in range(totals.shape[1]):
+        for other in range(first + len(totals)):
             theirs = shares[other, start : start + 2048]
             for row in range(max(0, other - first), len(totals)):
                 ours, shared = shares[first + row, start : start + 2048], np.float32(0)
                 for allele in range(len(ours)):
                     shared += ours[allele] if ours[allele] < theirs[allele] else theirs[allele]
-                totals[row, other] -= shared
+                totals[row, other] -= shared / 2 if other == first + row else shared
 
 
 def add_mismatches(shares: np.ndarray, called: np.ndarray, rows: slice, totals: np.ndarray) -> None:
-    """Add loci called in both, and those less the alleles shared, to the lower triangle of `totals`.
+    """Add loci called in both, and those less the alleles shared, as `Mismatches` does.
 
     `shares` is float32 (samples, alleles) and `called` is float32 (samples, loci).
     """
-    totals += called[rows] @ called[: rows.stop].T
+    totals += called[rows] @ called.T / 2
     _subtract_shared(shares, rows.start, totals[1])

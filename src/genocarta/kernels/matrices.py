@@ -8,13 +8,12 @@ _TILE = 32
 
 
 @kernel
-def mirror_lower(matrix: np.ndarray) -> None:
-    """Copy the lower triangle onto the upper one."""
+def add_transpose(matrix: np.ndarray) -> None:
     for top in range(0, len(matrix), _TILE):
         for left in range(top, len(matrix), _TILE):
             for row in range(top, min(top + _TILE, len(matrix))):
-                for column in range(max(left, row + 1), min(left + _TILE, len(matrix))):
-                    matrix[row, column] = matrix[column, row]
+                for column in range(max(left, row), min(left + _TILE, len(matrix))):
+                    matrix[row, column] = matrix[column, row] = matrix[row, column] + matrix[column, row]
 
 
 @kernel

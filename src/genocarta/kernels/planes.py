@@ -5,16 +5,14 @@ loci, and the three planes are: called, the code's low bit, the code's high bit.
 is made, the high bit says "under two copies" and the low bit says "under one".
 """
 
-from typing import Any
-
 import numpy as np
 
-from genocarta.kernels.compile import aligned_zeros, inlined, kernel
-from genocarta.kernels.packed import LOW_BITS, TILE_LOCI, fill_tile, new_tile, tile_positions
-from genocarta.kernels.vectors import WORD_LANES, add, bit_and, bit_or, bit_xor, load, popcount, splat, store
+from genocarta.kernels.compile import aligned_zeros, kernel
+from genocarta.kernels.packed import LOW_BITS, TILE_LOCI, count_codes, fill_tile, new_tile, tile_positions
+from genocarta.kernels.vectors import WORD_LANES, add, bit_and, load, popcount, splat, store
 
 PLANES = 3
-STRIDE = PLANES * WORD_LANES
+UNCALLED, CARRIER, HOMOZYGOTE = range(PLANES)
 
 
 @kernel
@@ -39,7 +37,7 @@ def _fill_planes(
 
 
 def bit_planes(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray) -> np.ndarray:
-    shape = (-(-len(samples) // WORD_LANES), 4 * -(-len(rows) // 256), PLANES, WORD_LANES)
+    shape = (-(-len(samples) // WORD_LANES), -(-len(rows) // 64), PLANES, WORD_LANES)
     planes = aligned_zeros(int(np.prod(shape)), np.uint64).reshape(shape)
     _fill_planes(packed, rows, tile_positions(packed, samples), new_tile(packed, 4).reshape(4, -1), planes)
     return planes
@@ -88,55 +86,24 @@ def joint_calls(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, chose
     ]
 
 
-@inlined
-def _carry_save(units: Any, a: Any, b: Any) -> tuple[Any, Any]:
-    """Add three bits in every position, giving the units and the twos. This is cheaper than counting."""
-    either = bit_xor(a, b)
-    return bit_xor(units, either), bit_or(bit_and(a, b), bit_and(units, either))
-
-
-@inlined
-def _compare_word(ours: np.ndarray, lane: int, theirs: np.ndarray, word: int, units: Any) -> tuple[Any, ...]:
-    """Where both are called, then `units` and the twos after adding the copies by which they differ."""
-    both = bit_and(load(theirs, word * STRIDE), splat(ours[word, 0, lane]))
-    low = bit_xor(load(theirs, word * STRIDE + WORD_LANES), splat(ours[word, 1, lane]))
-    high = bit_xor(load(theirs, word * STRIDE + 2 * WORD_LANES), splat(ours[word, 2, lane]))
-    units, twos = _carry_save(units, bit_and(low, both), bit_and(high, both))
-    return both, units, twos
-
-
-@inlined
-def _doubled_plus(count: Any, bits: Any) -> Any:
-    return add(add(count, count), popcount(bits))
-
-
 @kernel
-def _add_mismatches(planes: np.ndarray, first: int, totals: np.ndarray, counts: np.ndarray) -> None:
-    zero = splat(np.uint64(0))
-    for panel in range(-(-totals.shape[2] // WORD_LANES)):
-        theirs, start = planes[panel], panel * WORD_LANES
-        for row in range(max(0, start - first), totals.shape[1]):
-            ours, lane = planes[(first + row) >> 3], (first + row) & 7
-            ones = twos = fours = eights = both_ones = both_twos = both_fours = zero
-            for word in range(0, len(theirs), 4):
-                both_a, ones, twos_a = _compare_word(ours, lane, theirs, word, ones)
-                both_b, ones, twos_b = _compare_word(ours, lane, theirs, word + 1, ones)
-                twos, fours_a = _carry_save(twos, twos_a, twos_b)
-                both_ones, both_twos_a = _carry_save(both_ones, both_a, both_b)
-                both_a, ones, twos_a = _compare_word(ours, lane, theirs, word + 2, ones)
-                both_b, ones, twos_b = _compare_word(ours, lane, theirs, word + 3, ones)
-                twos, fours_b = _carry_save(twos, twos_a, twos_b)
-                both_ones, both_twos_b = _carry_save(both_ones, both_a, both_b)
-                fours, carried = _carry_save(fours, fours_a, fours_b)
-                both_twos, both_carried = _carry_save(both_twos, both_twos_a, both_twos_b)
-                eights, both_fours = add(eights, popcount(carried)), add(both_fours, popcount(both_carried))
-            store(counts, 0, _doubled_plus(_doubled_plus(both_fours, both_twos), both_ones))
-            store(counts, WORD_LANES, _doubled_plus(_doubled_plus(_doubled_plus(eights, fours), twos), ones))
-            for other in range(min(WORD_LANES, totals.shape[2] - start)):
-                totals[0, row, start + other] += np.int64(counts[other])
-                totals[1, row, start + other] += np.int64(counts[WORD_LANES + other]) / 2
+def _to_minor_sets(planes: np.ndarray, flipped: np.ndarray) -> None:
+    for panel in range(len(planes)):
+        for word in range(planes.shape[1]):
+            flip = flipped[word]
+            for lane in range(WORD_LANES):
+                called, low = planes[panel, word, 0, lane], planes[panel, word, 1, lane]
+                high = planes[panel, word, 2, lane]
+                planes[panel, word, UNCALLED, lane] = ~called
+                planes[panel, word, CARRIER, lane] = called & ((~low & flip) | (high & ~flip))
+                planes[panel, word, HOMOZYGOTE, lane] = called & ((~high & flip) | (low & ~flip))
 
 
-def add_mismatches(planes: np.ndarray, rows: slice, totals: np.ndarray) -> None:
-    """Add loci called in both, and half the copies that differ, to the lower triangle of `totals`."""
-    _add_mismatches(planes, rows.start, totals, np.empty(2 * WORD_LANES, np.uint64))
+def minor_sets(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray) -> np.ndarray:
+    """Planes of the loci at which a sample is UNCALLED, or a CARRIER or HOMOZYGOTE of the rarer allele."""
+    planes = bit_planes(packed, rows, samples)
+    two, _, _, none = count_codes(packed, rows, samples)
+    counted_is_rarer = np.pad(two < none, (0, -len(rows) % 64))
+    in_bit_order = counted_is_rarer.reshape(-1, 2, 32).swapaxes(1, 2).ravel()
+    _to_minor_sets(planes, np.packbits(in_bit_order, bitorder="little").view(np.uint64))
+    return planes

@@ -85,6 +85,8 @@ multiply = _lanewise("fmul", "mul")
 bit_and = _lanewise(None, "and_")
 bit_or = _lanewise(None, "or_")
 bit_xor = _lanewise(None, "xor")
+shift_left = _lanewise(None, "shl")
+shift_right = _lanewise(None, "lshr")
 
 
 @intrinsic

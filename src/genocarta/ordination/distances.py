@@ -10,14 +10,14 @@ import numpy as np
 from genocarta.data.block import Block, Mismatches, PairTerm
 from genocarta.data.distances import DistanceMatrix, require_room
 from genocarta.data.genotypes import Genotypes
-from genocarta.kernels.matrices import mirror_lower
+from genocarta.kernels.matrices import add_transpose
 from genocarta.quality.overlap import thin_limit
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import map_blocks, spans, sum_blocks
 from genocarta.runtime.phrases import counted, listed
 from genocarta.runtime.progress import track
 
-_ROWS_AT_ONCE = 96
+_ROWS_AT_ONCE = 256
 _BLOCKS_AT_ONCE = 8
 _TERMS: dict[str, tuple[PairTerm, ...]] = {
     "euclidean": ("squared difference",),
@@ -28,14 +28,14 @@ _TERMS: dict[str, tuple[PairTerm, ...]] = {
 
 def _add_strip(adders: list[Mismatches], totals: np.ndarray, rows: slice) -> None:
     for add in adders:
-        add(rows, totals[:, rows, : rows.stop])
+        add(rows, totals[:, rows])
 
 
 def _mismatch_sums(genotypes: Genotypes) -> np.ndarray:
     # Threads take rows, not blocks, so that there is only ever one samples x samples array.
     n, blocks = len(genotypes.ids), genotypes.blocks
     totals, batches = np.zeros((2, n, n)), spans(len(blocks), _BLOCKS_AT_ONCE)
-    strips = spans(n, min(_ROWS_AT_ONCE, 8 + n // 64 * 8))[::-1]
+    strips = spans(n, min(_ROWS_AT_ONCE, 16 + n // 8))[::-1]
 
     def strips_done() -> Iterator[None]:
         for batch in batches:
@@ -43,7 +43,7 @@ def _mismatch_sums(genotypes: Genotypes) -> np.ndarray:
             yield from map_blocks(partial(_add_strip, adders, totals), strips)
 
     list(track(strips_done(), "Comparing samples", len(batches) * len(strips)))
-    list(map_blocks(mirror_lower, totals))
+    list(map_blocks(add_transpose, totals))
     return totals
 
 

@@ -31,6 +31,7 @@ class Section:
     sentences: Sequence[str] = ()
     panels: Sequence[Panel] = ()
     tables: Sequence[Table] = ()
+    details: Sequence[str] = ()  #: Sentences for the report, but not for the short summary.
     headline: Sequence[str] = ()  #: What it adds to the answer at the top.
     files: Mapping[str, Columns] = field(default_factory=dict)  #: Tables for the output folder, by stem.
 

@@ -22,7 +22,7 @@ class CompareOptions(Sheet, Maps, Fitting, Comparing, Common):
     Example: genocarta compare plink2.eigenvec --samples sites.csv --out fit
     """
 
-    map: Any = argument("A table of IDs and coordinates.")
+    map: Any = argument("A table of IDs and coordinates, an output folder, or genotypes.")
     to: Any = option(None, "The map to match, in place of geography.", kind=Path, metavar="MAP")
     axes: tuple[str, ...] = option(
         (), "Axes of MAP to fit, in order, such as PC2,PC1; a minus sign negates one.", metavar="NAMES"

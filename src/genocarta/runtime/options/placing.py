@@ -1,0 +1,7 @@
+"""Options of `place`."""
+
+from genocarta.runtime.options.groups import Common
+
+
+class PlaceOptions(Common):
+    pass
