@@ -7,20 +7,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from genocarta.io.genotype_table import read_genotype_table
+from genocarta.io.genotypes import read_genotypes
 
-from tables import message, shares, written
+from tables import counted, message, shares, written
 
 FIRST_ALLELE = [[0, 0.5, 1], [1, None, 0]]
 
 
 @pytest.fixture
 def read(tmp_path):
-    return lambda text, **options: read_genotype_table(written(tmp_path, text), **options)
+    return lambda text, **options: read_genotypes(written(tmp_path, text), **options)
 
 
 def first_allele(genotypes):
-    return [next(iter(locus.values())) for locus in shares(genotypes)]
+    return np.where(np.isnan(found := counted(genotypes)), None, found).tolist()
 
 
 @pytest.mark.parametrize(
@@ -39,9 +39,11 @@ def first_allele(genotypes):
         ("a GG CC\nb GA NN\nc AA TT\n", {}),
         ("id,u,v\na,1/1,0/0\nb,0/1,./.\nc,0/0,1/1\n", {}),
         ("id,u,v\na,124/124,090/90\nb,120/124,0/0\nc,120/120,98/98\n", {"missing_code": "0"}),
+        ("id,u,v\na,BB,AA\nb,AB,--\nc,AA,BB\n", {}),
         ("id,u,v\na,0,4\nb,2,NA\nc,4,0\n", {"ploidy": 4}),
         (
-            "FID IID PAT MAT SEX PHENOTYPE u_1_A v_C\nf a 0 0 0 -9 0 2\nf b 0 0 0 -9 1 NA\nf c 0 0 0 -9 2 0\n",
+            "FID IID PAT MAT SEX PHENOTYPE u_1_A v_C\n"
+            "f a 0 0 0 -9 0 2\nf b 0 0 0 -9 1 NA\nf c 0 0 0 -9 2 0\n",
             {},
         ),
         ("CHR SNP (C)M POS COUNTED ALT a_a 0_b f_c\n1 u 0 5 A G 0 1 2\n2 v 0 6 C T 2 NA 0\n", {}),
@@ -71,10 +73,11 @@ def test_plink_names_its_alleles(read):
     ("column", "options", "kind", "expected"),
     [
         ("1 0 NA", {}, "bands", {"present": [1, 0, None], "absent": [0, 1, None]}),
-        ("1 0 NA", {"kind": "snp"}, "snp", {"1": [0.5, 0, None], "0": [0.5, 1, None]}),
-        ("1 0 NA", {"ploidy": 1}, "snp", {"1": [1, 0, None], "0": [0, 1, None]}),
-        ("0.25 1 NA", {}, "frequencies", {"1": [0.25, 1, None], "0": [0.75, 0, None]}),
-        ("0.5 1.5 2", {}, "snp", {"1": [0.25, 0.75, 1], "0": [0.75, 0.25, 0]}),
+        ("TRUE FALSE NA", {}, "bands", {"present": [1, 0, None], "absent": [0, 1, None]}),
+        ("1 0 NA", {"kind": "snp"}, "snp", [0.5, 0, None]),
+        ("1 0 NA", {"ploidy": 1}, "snp", [1, 0, None]),
+        ("0.25 1 NA", {}, "frequencies", [0.25, 1, None]),
+        ("0.5 1.5 2", {}, "snp", [0.25, 0.75, 1]),
         ("A T N", {}, "snp", {"A": [1, 0, None], "T": [0, 1, None]}),
         (
             "9/12 9/9/9/15 NA",
@@ -97,14 +100,15 @@ def test_plink_names_its_alleles(read):
 )
 def test_kinds(read, column, options, kind, expected):
     genotypes = read("id,u\n" + "".join(f"s{i},{cell}\n" for i, cell in enumerate(column.split())), **options)
-    assert (genotypes.kind, shares(genotypes)) == (kind, [expected])
+    found = shares(genotypes)[0] or first_allele(genotypes)[0]  # A table of counts names no alleles.
+    assert (genotypes.kind, found) == (kind, expected)
 
 
 def test_data_frames():
     frame = pd.DataFrame({"u": [0, 1, 2], "v": [2, None, 0]}, index=list("abc"))
-    assert first_allele(read_genotype_table(frame)) == FIRST_ALLELE
-    assert first_allele(read_genotype_table(frame.T, ids="abc")) == FIRST_ALLELE
-    assert read_genotype_table(frame.reset_index(drop=True)).ids == ("0", "1", "2")
+    assert first_allele(read_genotypes(frame)) == FIRST_ALLELE
+    assert first_allele(read_genotypes(frame.T, ids="abc")) == FIRST_ALLELE
+    assert read_genotypes(frame.reset_index(drop=True)).ids == ("0", "1", "2")
 
 
 @pytest.mark.parametrize(
@@ -126,13 +130,16 @@ def test_data_frames():
         ("id,u\na,2.5\n", {"kind": "copy-number"}, "not a whole number"),
         ("id,u\na,9\n", {"kind": "copy-number"}, "nine copies or no call"),
         ("id,u.1,u.2,v.1,v.2\na,1,2,1,1\n", {}, "two columns for each locus"),
-        ("u,v\n0,1\n1,1\n", {"orientation": "samples-in-rows"}, "no column of IDs"),
-        ("id,u\na,NA\n", {}, "no calls"),
+        ("id,u,v,w\na,0,1,2\nb,2,1\nc,1,1,1\n", {}, "line 3 (sample b): there are 3 cells where 4"),
+        (",a,b,c\na,0,.1,.2\nb,.1,0,.3\nc,.2,.3,0\n", {}, "is a matrix of distances"),
+        ("id,u\na," + "1/" * 100 + "1\n", {}, "ploidy above the limit of 100"),
+        ("id,u\n" + "".join(f"s{i},{i + 1}/{i + 601}\n" for i in range(600)), {}, "limit of 1,000"),
+        ("id,u\na,NA\n", {}, "there is no call"),
         ("id,pop\na,p\n", {}, "no columns of genotypes"),
         ("1,2,1,2\nTitle,,,p\nSample,Pop,u,\na,p,120,124\n", {}, "GenAlEx"),
         ("*,*,plate\nAlleleID,SNP,a\n1|F,A>G,0\n", {}, "DArT"),
         ("marker allele1 allele2 a a a\nu 0 1 .2 .3 .5\n", {}, "genotype likelihoods"),
-        ("id,u\na,1\n", {"kind": "snps"}, "choose one of snp, multiallelic"),
+        ("id,u\na,1\n", {"kind": "snps"}, "choose from snp, multiallelic"),
         ("id,u\na,1\n", {"ploidy": 0}, "--ploidy cannot be 0"),
     ],
 )
@@ -148,7 +155,7 @@ def test_round_trip(tmp_path_factory, counts, turned):
     frame = pd.DataFrame(counts, index=list("abcde"), columns=list("upqrst")).replace(-1, np.nan)
     path = written(tmp_path_factory.mktemp("table"), (frame.T if turned else frame).to_csv())
     expected = np.where(counts < 0, None, counts / 2).T.tolist()
-    assert first_allele(read_genotype_table(path, ids="edcba", kind="snp")) == expected
+    assert first_allele(read_genotypes(path, ids="edcba", kind="snp")) == expected
 
 
 def test_plink_exports_agree(data, peer, tmp_path):
@@ -157,13 +164,13 @@ def test_plink_exports_agree(data, peer, tmp_path):
         subprocess.run(
             [peer("plink2"), "--bfile", data / "wolves/wolves", *options], check=True, capture_output=True
         )
-    raw, traw = map(read_genotype_table, (tmp_path / "w.raw", tmp_path / "w.traw"))
+    raw, traw = map(read_genotypes, (tmp_path / "w.raw", tmp_path / "w.traw"))
     assert (raw.ids, first_allele(raw)) == (traw.ids, first_allele(traw))
 
 
 def test_real_bands(data):
     path = data / "alpine_aflp/Arabis_alpina_bands.tsv"
-    bands = read_genotype_table(path)
+    bands = read_genotypes(path)
     assert (bands.kind, first_allele(bands)) == (
         "bands",
         pd.read_table(path, index_col=0).T.to_numpy().tolist(),

@@ -189,7 +189,7 @@ def test_data_frames():
         (CLEAN, {"by_family": True, "ids": IDS}, "these have none"),
         ("id,lon,lat\n", {}, "a header and no rows"),
         ("\n\n", {}, "holds no data"),
-        ("PK\x03\x04", {}, "save as CSV"),
+        ("PK\x03\x04", {}, "save it as CSV"),
     ],
 )
 def test_stops(read, text, options, expected):

@@ -4,7 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from genocarta.io.structure import looks_like_structure, read_structure
+from genocarta.io import structure
+from genocarta.io.genotypes import read_genotypes
+from genocarta.io.table import read_grid
 
 from tables import message, shares, written
 
@@ -16,9 +18,13 @@ EXPECTED = [
 ]
 
 
+def looks_like_structure(path):
+    return structure.looks_like_structure(read_grid(path))
+
+
 @pytest.fixture
 def read(tmp_path):
-    return lambda text, **options: read_structure(written(tmp_path, text), **options)
+    return lambda text, **options: read_genotypes(written(tmp_path, text, "x.str"), **options)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +43,7 @@ def read(tmp_path):
 )
 def test_layouts_are_worked_out(tmp_path, text):
     path = written(tmp_path, text)
-    genotypes = read_structure(path)
+    genotypes = read_genotypes(path)
     assert (genotypes.ids, genotypes.families, genotypes.kind) == (tuple("abc"), tuple("112"), "multiallelic")
     assert shares(genotypes) == EXPECTED
     assert "--layout ploidy=2" in genotypes.notes[0]
@@ -77,7 +83,7 @@ def test_snps_and_other_ploidies(read):
         ("a 1 5\na 1 6\nb 2 5\nb 2 5\nc 1 6\nc 1 6\n", {}, "labels=1 (2 loci) or labels=2 (1 locus)"),
         ("a 1 5 6\nb 2 5 5\nc 1 6 6\n", {}, "labels=2 (1 locus)"),
         ("u v\na 1 5\nb 2 5\n", {}, "ploidy=1 if it is haploid"),
-        (TWO_ROWS.replace("-9", "0"), {}, "line 3: 0 may be an allele"),
+        (TWO_ROWS.replace("-9", "0"), {}, "line 3 (sample b): at locus locus2, 0 may be an allele"),
         (TWO_ROWS + "d 2 120 7\n", {}, "line 7 (sample d): this ID has 1 row where others have 2"),
         (TWO_ROWS + "d 2 120\n", {}, "3 cells where 4 are expected"),
         ("u v\n-1 0.5\n" + TWO_ROWS, {}, "--layout header=2"),
@@ -86,7 +92,7 @@ def test_snps_and_other_ploidies(read):
         (ONE_ROW, {"layout": "labels=1"}, "6 columns are not 1 label"),
         (TWO_ROWS, {"layout": "ploidy=3"}, "does not fit a ploidy of 3"),
         (TWO_ROWS, {"layout": "wide"}, "--layout cannot hold 'wide'"),
-        ("1 2\n2 2\n", {"layout": "labels=0,rows=1"}, "has no IDs"),
+        ("1 2\n2 2\n", {"layout": "labels=0,rows=1", "ids": "abc"}, "cannot be paired"),
         ("a A C\nb C C\n", {}, "no rows of numbered alleles"),
     ],
 )
@@ -115,7 +121,7 @@ def test_plain_tables_are_told_apart(tmp_path, text):
 def test_round_trip(tmp_path_factory, alleles, stacked):
     rows = [(f"s{i}", *row) for i, one in enumerate(alleles) for row in (one.T if stacked else [one.ravel()])]
     text = "u v w\n" + "".join(" ".join(map(str, row)) + "\n" for row in rows)
-    found = shares(read_structure(written(tmp_path_factory.mktemp("structure"), text)))
+    found = shares(read_genotypes(written(tmp_path_factory.mktemp("structure"), text, "x.str")))
     for locus, pairs in zip(found, alleles.transpose(1, 0, 2), strict=True):
         called = (pairs != -9).all(axis=1)
         assert locus == {
@@ -125,7 +131,7 @@ def test_round_trip(tmp_path_factory, alleles, stacked):
 
 
 def test_real_microsatellites(data):
-    genotypes = read_structure(data / "ehgdp/ehgdp.str")
+    genotypes = read_genotypes(data / "ehgdp/ehgdp.str")
     assert (len(genotypes.ids), genotypes.n_loci, len(set(genotypes.families))) == (1350, 678, 79)
     assert sum(len(block.copies) for block in genotypes.blocks) == 8170
     assert looks_like_structure(data / "ehgdp/ehgdp.str")

@@ -3,14 +3,20 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from genocarta.data.ids import Populations
 from genocarta.data.sheet import SampleSheet
-from genocarta.io.sheet import read_sheet
 from genocarta.io.text import read_text
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.base import split_commas
 from genocarta.runtime.options.reading import Sheet
 from genocarta.runtime.phrases import listed
+
+#: EIGENSTRAT's label for a sample that keeps its place in the files but is not to be used.
+IGNORED = "Ignore"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -75,6 +81,31 @@ def _excluded(
     return excluded
 
 
+def _read_sheet(options: Sheet, **keywords: Any) -> SampleSheet:
+    from genocarta.io.sheet import read_sheet  # A command without a sheet starts sooner.
+
+    settings = ("id_column", "lon_column", "lat_column", "planar", "worksheet")
+    return read_sheet(options.samples, **{name: getattr(options, name) for name in settings}, **keywords)
+
+
+def sheet_ids(options: Sheet) -> tuple[str, ...] | None:
+    """The sheet's IDs in its own order, for genotypes that cannot be read without them."""
+    return None if options.samples is None else _read_sheet(options, need_coordinates=False).ids
+
+
+def _own_sheet(ids: tuple[str, ...], families: tuple[str, ...] | None, source: str) -> SampleSheet | None:
+    """The populations of a format that has them, so that they can be used with no sheet."""
+    if not isinstance(families, Populations) or len(set(families) - {"", IGNORED}) < 2:
+        return None
+    return SampleSheet(
+        ids=ids,
+        coordinates=np.full((len(ids), 2), np.nan),
+        columns={"population": families},
+        population_column="population",
+        source=source,
+    )
+
+
 def read_roster(
     options: Sheet,
     ids: tuple[str, ...],
@@ -84,25 +115,28 @@ def read_roster(
     need_coordinates: bool,
 ) -> Roster:
     """Read the sheet, if there is one, and join it to `ids`, which come from `source`."""
+    if options.samples is not None:
+        sheet: SampleSheet | None = _read_sheet(
+            options,
+            ids=ids,
+            families=families,
+            by_family=options.by_family,
+            need_coordinates=need_coordinates,
+        ).joined_to(ids, source)
+    elif not (sheet := None if need_coordinates else _own_sheet(ids, families, source)) and (
+        options.group_by or need_coordinates
+    ):
+        raise InputError(
+            f"{'--group-by' if options.group_by else 'this'} needs a sample sheet.",
+            hint="give one with --samples.",
+        )
     groupings = [families] if families else []
-    if options.samples is None:
-        if options.group_by or need_coordinates:
-            raise InputError(
-                f"{'--group-by' if options.group_by else 'this'} needs a sample sheet.",
-                hint="give one with --samples.",
-            )
-        return Roster(sheet=None, group_by=None, excluded=_excluded(options.exclude, ids, groupings))
-    sheet = read_sheet(
-        options.samples,
-        ids=ids,
-        families=families,
-        id_column=options.id_column,
-        lon_column=options.lon_column,
-        lat_column=options.lat_column,
-        planar=options.planar,
-        by_family=options.by_family,
-        need_coordinates=need_coordinates,
-    ).joined_to(ids, source)
-    groupings += [sheet.groups(column) for column in (options.group_by, sheet.population_column) if column]
+    if sheet:
+        groupings += [
+            sheet.groups(column) for column in (options.group_by, sheet.population_column) if column
+        ]
     excluded = _excluded(options.exclude, ids, groupings)
+    if isinstance(families, Populations):
+        labelled = zip(ids, families, strict=True)
+        excluded |= {name: f"labelled {IGNORED}" for name, label in labelled if label == IGNORED}
     return Roster(sheet=sheet, group_by=options.group_by, excluded=excluded)

@@ -1,8 +1,10 @@
 """Sample IDs: opaque text, joined by value and never by position."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import count
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -11,6 +13,29 @@ from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted, listed
 
 NO_MATCH = -1
+
+
+class Populations(tuple[str, ...]):
+    """Each sample's label in a format that calls it a population, which PLINK's family ID need not be."""
+
+
+class InventedIds(tuple[str, ...]):
+    """Stand-ins for the IDs of samples that came without any."""
+
+
+def numbered_ids(n_samples: int, start: int = 1) -> InventedIds:
+    return InventedIds(map(str, range(start, start + n_samples)))
+
+
+def numbered_within(populations: Sequence[str]) -> InventedIds:
+    """IDs such as 7_2, for the second sample of population 7."""
+    counters: defaultdict[str, Iterator[int]] = defaultdict(partial(count, 1))
+    return InventedIds(f"{name}_{next(counters[name])}" for name in populations)
+
+
+def with_families(families: Sequence[str], ids: Sequence[str]) -> tuple[str, ...]:
+    """The IDs of PLINK samples whose IIDs repeat."""
+    return tuple(map("{}_{}".format, families, ids))
 
 
 def require_unique(ids: Sequence[str], source: str) -> None:

@@ -1,89 +1,124 @@
-"""Calls read from text, into blocks."""
+"""Arrays of calls into blocks, a chunk of loci at a time."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain, count
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 
 from genocarta.data.block import Block
-from genocarta.data.dense import dense_blocks
+from genocarta.data.dense import DenseBlock, dense_blocks
+from genocarta.data.genotypes import Genotypes, MarkerKind
+from genocarta.data.loci import Loci
 from genocarta.data.packed import pack, packed_blocks
-from genocarta.io.numbers import is_number, to_number
+from genocarta.runtime.parallel import map_blocks, spans
+from genocarta.runtime.phrases import counted
+
+T = TypeVar("T")
 
 #: In an array of alleles: a copy that was not called, and one beyond the ploidy of its call.
 UNCALLED, NO_COPY = -1, -2
+CHUNK_CELLS = 1 << 19
 
 
-def encode(rows: Sequence[Sequence[str]]) -> tuple[np.ndarray, list[str]]:
-    """Rows of equal length as positions in a list of their distinct cells, so that each is parsed once."""
-    index: defaultdict[str, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(index.__getitem__, chain.from_iterable(rows)), np.int32, len(rows) * len(rows[0]))
-    return codes.reshape(len(rows), -1), list(index)
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Consecutive loci, each either a row of `packed` or rows of `copies` with one of `ploidy`."""
+
+    packed: np.ndarray
+    copies: np.ndarray
+    ploidy: np.ndarray
+    dense_alleles: np.ndarray  #: Each locus's rows of `copies`; 0 if it is packed.
+    half_calls: int = 0
+
+    @classmethod
+    def all_packed(cls, packed: np.ndarray, n_samples: int) -> "Rows":
+        none = np.empty((0, n_samples), np.uint8)
+        return cls(packed, none, none, np.zeros(len(packed), np.int16))
 
 
-def canonical(label: str) -> str:
-    """One spelling of a numeric allele or missing code: 090 and 90.0 are 90."""
-    return f"{to_number(label):.10g}" if is_number(label) else label
+@dataclass(frozen=True, eq=False)
+class Calls:
+    """What a reader has made of a file's calls."""
+
+    kind: MarkerKind
+    blocks: tuple[Block, ...]
+    notes: tuple[str, ...] = ()
+
+    def genotypes(self, ids: Sequence[str], loci: Loci, *notes: str, **fields: Any) -> Genotypes:
+        ids = ids if isinstance(ids, tuple) else tuple(ids)
+        return Genotypes(
+            ids=ids, kind=self.kind, loci=loci, blocks=self.blocks, notes=(*notes, *self.notes), **fields
+        )
 
 
-def ordered_labels(labels: Iterable[str]) -> list[str]:
-    return sorted(set(labels), key=lambda label: (len(label), label))
+def in_chunks(
+    function: Callable[[slice], T], n_loci: int, cells_per_locus: int, label: str | None = "Reading calls"
+) -> Iterator[T]:
+    """`function` of runs of loci that fit a processor's cache."""
+    return map_blocks(function, spans(n_loci, max(1, CHUNK_CELLS // cells_per_locus)), label)
 
 
-def zero_may_be_missing(alleles: np.ndarray, labels: Sequence[str]) -> bool:
-    """Whether allele 0 could as well be the code for no call. `alleles` is as in `allele_blocks`."""
-    if "0" not in labels or set(labels) <= {"0", "1"}:
-        return False
-    zeros = alleles == labels.index("0")
-    in_heterozygotes = (zeros.any(axis=2) & ((alleles >= 0) & ~zeros).any(axis=2)).any()
-    return not ("1" in labels and in_heterozygotes and (alleles == UNCALLED).any())
+def numbered_rows(alleles: np.ndarray) -> Rows:
+    """From shape (loci, samples, copies), numbered as in a VCF. Allele 1 is counted and 0 comes second.
 
-
-def dosage_blocks(dosages: np.ndarray, ploidy: int) -> Sequence[Block]:
-    """Blocks of biallelic loci from copies of one allele; shape (loci, samples), NaN where missing."""
-    loci, called = np.arange(len(dosages)), ~np.isnan(dosages)
-    copies = np.nan_to_num(dosages)
-    whole = np.array_equal(copies, np.rint(copies))
-    if whole and ploidy <= 2:
-        diploid = np.where(called, copies.astype(np.int8) * (2 // ploidy), -1)
-        return packed_blocks(pack(diploid), dosages.shape[1], loci)
-    kind = np.uint8 if whole else np.float32
-    totals = (ploidy * called).astype(kind)
-    both = np.stack([copies.astype(kind), totals - copies.astype(kind)], axis=1)
-    return dense_blocks(both.reshape(2 * len(loci), -1), totals, np.repeat(loci, 2), loci)
-
-
-def allele_blocks(
-    alleles: np.ndarray, labels: Sequence[str]
-) -> tuple[Sequence[Block], list[tuple[str, ...]]]:
-    """Blocks, and the alleles seen at each locus.
-
-    `alleles` has shape (loci, samples, copies) and holds positions in `labels`, UNCALLED or NO_COPY.
     A genotype with any copy uncalled is missing.
     """
-    n_loci, n_samples, n_copies = alleles.shape
-    slots = [alleles[:, :, copy] for copy in range(n_copies)]
-    called = np.logical_and.reduce([slot != UNCALLED for slot in slots])
-    # A spare last label takes every copy that does not count.
-    slots = [np.where(called & (slot >= 0), slot, len(labels)) for slot in slots]
-    ploidy = np.array([slot < len(labels) for slot in slots]).sum(axis=0, dtype=np.uint8)
+    slots = np.ascontiguousarray(alleles.transpose(2, 0, 1))
+    ploidy = (slots >= 0).sum(axis=0, dtype=np.int8)
+    called = (slots != UNCALLED).all(axis=0)
+    half_calls = np.count_nonzero(ploidy) - np.count_nonzero(ploidy := ploidy * called)
+    highest = (slots.max(axis=0) * called).max(axis=1)
+    dense = (highest > 1) | (ploidy.max(axis=1) > 2)
 
-    loci = np.arange(n_loci)
-    seen = np.zeros((n_loci, len(labels) + 1), bool)
-    for slot in slots:
-        seen[loci[:, None], slot] = True
-    seen[:, -1] = False
-    names = [tuple(labels[label] for label in np.flatnonzero(row).tolist()) for row in seen]
-    if seen.sum(axis=1).max() <= 2 and ploidy.max() <= 2:
-        counted = sum(slot == seen.argmax(axis=1)[:, None] for slot in slots)
-        diploid = np.where(ploidy > 0, counted * np.where(ploidy == 1, 2, 1), -1)
-        return packed_blocks(pack(diploid), n_samples, loci), names
+    counted = (slots == 1).sum(axis=0, dtype=np.int8) * called
+    diploid = counted + counted * (ploidy == 1) - (ploidy == 0)
+    sizes = np.where(dense, np.maximum(highest, 1).astype(np.int16) + 1, 0)
+    first_rows = (np.cumsum(sizes) - sizes)[dense, None]
+    copies = np.zeros((sizes.sum(), ploidy.shape[1]), np.uint8)
+    for slot in slots[:, dense]:
+        rows = first_rows + np.maximum(slot ^ (slot < 2), 0)
+        copies[rows, np.arange(ploidy.shape[1])] += (slot >= 0) & called[dense]
+    return Rows(pack(diploid[~dense]), copies, ploidy[dense].view(np.uint8), sizes, int(half_calls))
 
-    seen[~seen.any(axis=1), 0] = True  # Even a locus without calls needs a row.
-    locus = np.nonzero(seen)[0]
-    row_of = np.where(seen, np.cumsum(seen).reshape(seen.shape) - 1, len(locus))
-    copies = np.zeros((len(locus) + 1, n_samples), np.uint8)
-    for slot in slots:
-        copies[row_of[loci[:, None], slot], np.arange(n_samples)] += 1
-    return dense_blocks(copies[:-1], ploidy, locus, loci), names
+
+def dosage_rows(dosages: np.ndarray, ploidy: int) -> Rows:
+    """From copies of one of two alleles, with shape (loci, samples) and -1 where missing."""
+    whole = dosages.dtype.kind == "i"
+    if whole and ploidy <= 2:
+        diploid = dosages if ploidy == 2 else dosages + (dosages == 1)
+        return Rows.all_packed(pack(diploid), dosages.shape[1])
+    kind = np.uint8 if whole else np.float32
+    counted, totals = np.maximum(dosages, 0).astype(kind), (dosages >= 0) * kind(ploidy)
+    copies = np.stack([counted, totals - counted], axis=1).reshape(2 * len(dosages), -1)
+    return Rows(pack(np.empty((0, dosages.shape[1]), np.int8)), copies, totals, np.full(len(dosages), 2))
+
+
+def marker_kind(blocks: Sequence[Block]) -> MarkerKind:
+    """SNPs, unless half of the loci show more than two alleles: one rule, so that formats agree."""
+    rich = sum(
+        np.count_nonzero(np.bincount(block.locus, block.copies.any(axis=1)) > 2)
+        for block in blocks
+        if isinstance(block, DenseBlock)
+    )
+    return "multiallelic" if 2 * rich >= sum(len(block.loci) for block in blocks) else "snp"
+
+
+def gather(parts: Sequence[Rows], n_samples: int, kind: MarkerKind | None = None) -> Calls:
+    packed, copies, ploidy, sizes = (
+        np.concatenate([getattr(part, name) for part in parts])
+        for name in ("packed", "copies", "ploidy", "dense_alleles")
+    )
+    dense = np.flatnonzero(sizes)
+    blocks: tuple[Block, ...] = (
+        *packed_blocks(packed, n_samples, np.flatnonzero(sizes == 0)),
+        *dense_blocks(copies, ploidy, np.repeat(np.arange(len(dense)), sizes[dense]), dense),
+    )
+    half_calls = sum(part.half_calls for part in parts)
+    note = f"Counted {counted(half_calls, 'half call')} such as ./1 as missing."
+    return Calls(kind or marker_kind(blocks), blocks, (note,) * bool(half_calls))
+
+
+def all_packed(packed: np.ndarray, n_samples: int) -> Calls:
+    """SNPs that are in .bed coding already. They are not copied."""
+    return Calls("snp", tuple(packed_blocks(packed, n_samples, np.arange(len(packed)))))

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from genocarta.io.grid import read_grid, uncompressed_name
+from genocarta.io.cells import Cells
 from genocarta.io.id_column import count_matches, is_unique
 from genocarta.io.numbers import is_fraction, mostly_numbers, to_numbers
-from genocarta.io.table import Table
+from genocarta.io.table import Table, read_grid
+from genocarta.io.text import uncompressed_name
 
 #: What smartpca writes for a sample that has no population.
 NO_LABELS = frozenset({"???", "Control", "Case"})
@@ -50,8 +51,10 @@ def with_program_names(table: Table, ids: Sequence[str] | None) -> Table:
         labels = list(zip(*(cell.split(":") for cell in labels[0]), strict=True))
     names = ["FID", "IID"][-len(labels) :] + [f"PC{axis + 1}" for axis in range(len(axes))]
     if closing and not NO_LABELS.issuperset(table.columns[-1]):
-        return replace(table, names=(*names, "population"), columns=[*labels, *axes, table.columns[-1]])
-    return replace(table, names=tuple(names), columns=labels + axes)
+        return replace(
+            table, names=(*names, "population"), columns=Cells.of([*labels, *axes, table.columns[-1]])
+        )
+    return replace(table, names=tuple(names), columns=Cells.of(labels + axes))
 
 
 def _match_whole(cells: Sequence[str], ids: Sequence[str] | None) -> bool:
@@ -72,7 +75,7 @@ def eigenvalues_of(table: Table, axes: Sequence[str]) -> np.ndarray:
                 f"--scale-axes needs eigenvalues, but there is no #eigvals line and no {companion.name}.",
                 hint="put that file beside the map, or leave the option out.",
             )
-        cells, origin = [row[-1] for row in read_grid(companion, "the eigenvalues").rows()], companion.name
+        cells, origin = [row[-1] for row in read_grid(companion).rows()], companion.name
     values = to_numbers(cells)
     ranks = [int(match[0]) if (match := re.search(r"\d+", axis)) else 0 for axis in axes]
     for axis, rank in zip(axes, ranks, strict=True):

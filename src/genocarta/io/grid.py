@@ -5,22 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import Self
 
-from genocarta.io.text import decode, read_bytes
 from genocarta.runtime.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-TableSource: TypeAlias = "str | PathLike[str] | pd.DataFrame"
 
 #: Lines enough to tell a file's layout from.
 SAMPLED_LINES = 60
-PEEKED_BYTES = 1 << 20
-WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls.
+SAMPLED_CELLS = 200
 COMMENT = re.compile(r'\s*"?#(?:[#\s]|eigvals|[^\t,;\s]*$)|"?sep=.\W*$')
 DECIMAL_COMMA = re.compile(r'"?[-−+]?\d+,\d+(?:[eE][-+]?\d+)?"?')
 
@@ -52,8 +43,9 @@ class Grid:
         return map(self.split, self.records)
 
     def head(self) -> list[list[str]]:
-        """The first rows, without their trailing empty cells."""
-        return [trimmed(self.split(record)) for record in self.records[:SAMPLED_LINES]]
+        """The first cells of the first rows, without trailing empty ones."""
+        starts = (record.split(self.separator, SAMPLED_CELLS) for record in self.records[:SAMPLED_LINES])
+        return [trimmed([cell.strip() for cell in cells[:SAMPLED_CELLS]]) for cells in starts]
 
     def below(self, rows: int) -> Self:
         return replace(self, records=self.records[rows:], lines=self.lines[rows:])
@@ -63,12 +55,19 @@ class Grid:
             self, records=[self.records[row] for row in rows], lines=[self.lines[row] for row in rows]
         )
 
+    def with_records(self, records: Sequence[str]) -> Self:
+        return replace(self, records=records)
+
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"
 
     def error(self, cause: str, *, hint: str, row: int | None = None, sample: str = "") -> InputError:
         place = None if row is None else self.place(row) + (f" (sample {sample})" if sample else "")
         return InputError(cause, hint=hint, file=self.source, place=place)
+
+
+def no_data(source: str) -> InputError:
+    return InputError("holds no data.", file=source, hint="check that this is the one you meant.")
 
 
 def trimmed(cells: list[str]) -> list[str]:
@@ -107,6 +106,19 @@ def _find_delimiter(lines: Sequence[str]) -> str | None:
     return None
 
 
+def _quotes_are_idle(line: str, delimiter: str | None) -> bool:
+    """Whether they only enclose plain words, as R's do, so that the slow csv module is not needed."""
+    parts, edge = line.split('"'), delimiter or " \t"
+    quoted, between = "".join(parts[1::2]), parts[2:-1:2]
+    return (
+        len(parts) % 2 == 1
+        and not any(mark in quoted for mark in edge)
+        and bool(delimiter or all(parts[1::2]))
+        and all(part and part[0] in edge and part[-1] in edge for part in between)
+        and (len(parts) == 1 or (parts[0][-1:] in edge and parts[-1][:1] in edge))
+    )
+
+
 def _unquoted(lines: list[str], delimiter: str | None, source: str) -> list[str]:
     """The same lines, tab-separated and without quotes. A cell of several lines moves up to its first."""
     if delimiter is None:
@@ -137,13 +149,16 @@ def parse_grid(text: str, source: str, delimiter: str | None = None) -> Grid:
     remarks = {row for row in filled if COMMENT.match(lines[row])}
     kept = [row for row in filled if row not in remarks]
     if not kept:
-        raise InputError("holds no data.", file=source, hint="check that this is the file you meant.")
+        raise no_data(source)
     comments = [lines[row].strip() for row in sorted(remarks) if row < kept[0]]
     for row in remarks:
         lines[row] = ""
     separator = delimiter = delimiter or _find_delimiter([lines[row][:4000] for row in kept[:SAMPLED_LINES]])
     if '"' in text:
-        lines, separator = _unquoted(lines, delimiter, source), "\t"
+        if all(_quotes_are_idle(line, delimiter) for line in lines):
+            lines = [line.replace('"', "") for line in lines]
+        else:
+            lines, separator = _unquoted(lines, delimiter, source), "\t"
         kept = [row for row in kept if lines[row].strip()]
     return Grid(
         source=source,
@@ -155,60 +170,11 @@ def parse_grid(text: str, source: str, delimiter: str | None = None) -> Grid:
     )
 
 
-def is_frame(source: object) -> bool:
-    """Whether this is a pandas DataFrame, without the cost of importing pandas."""
-    return hasattr(source, "columns") and hasattr(source, "iloc")
-
-
-def has_own_index(frame: "pd.DataFrame") -> bool:
-    return any(frame.index.names) or frame.index.tolist() != list(range(len(frame)))
-
-
-def _frame_grid(frame: "pd.DataFrame", source: str) -> Grid:
-    if frame.empty:
-        raise InputError("holds no data.", file=source, hint="check that this is the table you meant.")
-    text = frame.set_axis([str(name) for name in frame.columns], axis=1).to_csv(
-        sep="\t",
-        index=has_own_index(frame),
-        lineterminator="\n",
-        # One gap turns a column of whole numbers into floats, and the ID 101 into 101.0.
-        float_format=lambda number: str(number).removesuffix(".0"),
-    )
-    grid = parse_grid(text, source, "\t")
-    return replace(grid, lines=[line - 1 for line in grid.lines], unit="row")
-
-
-def read_grid(source: TableSource, description: str) -> Grid:
-    """The rows of a file or of a DataFrame, which messages then call by `description`."""
-    if not isinstance(source, str | PathLike):
-        if is_frame(source):
-            return _frame_grid(source, description)
-        raise InputError(
-            f"a {type(source).__name__} cannot be read as {description}.", hint="give a path or a DataFrame."
-        )
-    path = Path(source)
-    content = read_bytes(path)
-    if content.startswith(WORKBOOK_MAGIC):
-        raise InputError(
-            "is a workbook (xlsx, xls or ods) or a zip archive, not a text table.",
-            file=path,
-            hint="open it and save as CSV.",
-        )
-    return parse_grid(decode(content, path), str(path))
-
-
-def peek_grid(path: Path) -> Grid | None:
-    """The whole lines at the start of a file, or None if it is not a text table."""
-    content = read_bytes(path, PEEKED_BYTES)
-    if len(content) == PEEKED_BYTES:
-        content = content.rpartition(b"\n")[0]
-    try:
-        return parse_grid(decode(content, path), str(path))
-    except InputError:
-        return None
-
-
-def uncompressed_name(path: str | PathLike[str]) -> Path:
-    """The path without a closing .gz, to tell its suffix and its companions by."""
-    path = Path(path)
-    return path.with_suffix("") if path.suffix.lower() in (".gz", ".bgz") else path
+def plain_grid(text: str, source: str) -> Grid:
+    """The lines of a format that knows no quotes, with white space between their cells."""
+    rows = {
+        number: line for number, line in enumerate(text.split("\n"), 1) if line.lstrip()[:1] not in "#\x1a"
+    }
+    if not rows:
+        raise no_data(source)
+    return Grid(source=source, records=list(rows.values()), lines=list(rows), separator=None, delimiter=None)

@@ -1,9 +1,9 @@
 """Which column of a table holds the IDs, and which the groups."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from genocarta.data.ids import NO_MATCH, join_ids
+from genocarta.data.ids import NO_MATCH, Populations, join_ids, with_families
 from genocarta.io.numbers import is_fraction, mostly_numbers
 from genocarta.io.table import Table, words_of
 from genocarta.runtime.errors import InputError
@@ -30,18 +30,22 @@ def names_groups(name: str) -> bool:
     return any(plain_name(name) in names for names in GROUP_NAMES)
 
 
-def group_column(names: Sequence[str]) -> int | None:
-    plain = [plain_name(name) for name in names]
-    found = (at for known in GROUP_NAMES for at, name in enumerate(plain) if name in known)
+def group_column(names: Mapping[int, str]) -> int | None:
+    found = (at for known in GROUP_NAMES for at, name in names.items() if plain_name(name) in known)
     return next(found, None)
 
 
-def count_matches(cells: Sequence[str], ids: Sequence[str] | None) -> int:
+def families_in(table: Table, column: int) -> tuple[str, ...]:
+    cells = table.columns[column]
+    return cells if plain_name(table.names[column]) == "fid" else Populations(cells)
+
+
+def count_matches(cells: Sequence[str], ids: Sequence[str] | None, *, loosely: bool = True) -> int:
     """How many of `ids` a join would find among `cells`."""
     if ids is None:
         return 0
     distinct = set(cells)
-    if exact := sum(name in distinct for name in ids):
+    if (exact := sum(name in distinct for name in ids)) or not loosely:
         return exact
     try:
         return int((join_ids(ids, list(distinct), "", "").rows != NO_MATCH).sum())
@@ -52,11 +56,6 @@ def count_matches(cells: Sequence[str], ids: Sequence[str] | None) -> int:
 def is_unique(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell]
     return 0 < len(filled) == len(set(filled))
-
-
-def with_families(families: Sequence[str], ids: Sequence[str]) -> tuple[str, ...]:
-    """The IDs of PLINK samples whose IIDs repeat."""
-    return tuple(map("{}_{}".format, families, ids))
 
 
 @dataclass(frozen=True)
@@ -79,9 +78,9 @@ class IdColumn:
 
 def _candidates(table: Table, columns: Sequence[int]) -> list[IdColumn]:
     found = [IdColumn.at(table, at) for at in columns]
-    plain = [plain_name(name) for name in table.names]
+    plain = {plain_name(table.names[at]): at for at in columns}
     if "fid" in plain and "iid" in plain:
-        families, iid = table.columns[plain.index("fid")], plain.index("iid")
+        families, iid = table.columns[plain["fid"]], plain["iid"]
         both = IdColumn(iid, "FID_IID", with_families(families, table.columns[iid]), named=False)
         found.append(both)
         if not is_unique(table.columns[iid]):

@@ -8,11 +8,11 @@ import numpy as np
 
 from genocarta.data.map import Map
 from genocarta.io.eigenvectors import eigenvalues_of, is_eigenvectors, with_program_names
-from genocarta.io.grid import TableSource, read_grid
 from genocarta.io.id_column import (
     IdColumn,
     choose_ids,
     count_matches,
+    families_in,
     group_column,
     is_unique,
     names_groups,
@@ -21,8 +21,8 @@ from genocarta.io.id_column import (
     require_filled,
 )
 from genocarta.io.numbers import is_fraction, mostly_numbers, to_numbers
-from genocarta.io.table import Table, to_table
-from genocarta.io.table_layout import CHROMOSOME_NAMES, LOCUS_NAMES
+from genocarta.io.table import Table, TableSource, read_table
+from genocarta.io.table_columns import CHROMOSOME_NAMES, LOCUS_NAMES
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import listed
 
@@ -57,7 +57,7 @@ def read_map(
     if isinstance(axes, str):
         axes = axes.split(",")
     if not isinstance(source, Map | np.ndarray):
-        points = _from_table(to_table(read_grid(source, "the map"), _is_known_name), axes, ids, scale_axes)
+        points = _from_table(read_table(source, "the map", _is_known_name), axes, ids, scale_axes)
     elif scale_axes:
         raise InputError("--scale-axes needs a file that comes with eigenvalues.", hint="leave it out.")
     else:
@@ -141,7 +141,7 @@ def _id_column(table: Table, named_axes: Sequence[int], ids: Sequence[str] | Non
     numbers = _number_columns(table)
     first = int(table.is_unnamed(0) and IdColumn.at(table, 0).counts_rows())  # After R's row numbers.
     candidates = [at for at in table.positions if at not in named_axes and may_label(at)]
-    if table.body.unit == "row" and table.names[0] and not named_axes:  # A DataFrame's numbers are its data.
+    if table.from_frame and table.names[0] and not named_axes:  # A DataFrame's numbers are its data.
         candidates = [at for at in candidates if at not in numbers or count_matches(table.columns[at], ids)]
     return choose_ids(table, candidates, ids, "remove or rename the one that does not.")
 
@@ -159,7 +159,7 @@ def _from_table(
 
     named = _named_axes(table)
     key = _id_column(table, named, ids)
-    if key is None and table.body.unit != "row":
+    if key is None and not table.from_frame:
         raise table.error(
             "has no column of IDs.", hint="put each sample's ID in a first column called sample."
         )
@@ -195,8 +195,8 @@ def _from_table(
             f"The axes of {source} have unit length and are used as given; --scale-axes multiplies each "
             "by the root of its eigenvalue."
         )
-    group = group_column(table.names)
-    families = None if group is None else table.columns[group]
+    group = group_column(dict(enumerate(table.names)))
+    families = None if group is None else families_in(table, group)
     if families and key and group == key.position and is_unique(families):
         families = None
     return Map(

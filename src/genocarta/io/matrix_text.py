@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from genocarta.data.distances import require_room
 from genocarta.io.grid import Grid, trimmed
 from genocarta.io.numbers import (
     WHOLE_NUMBER,
@@ -17,8 +18,6 @@ from genocarta.io.numbers import (
     to_numbers,
     unreadable,
 )
-
-PHYLIP_NAME_WIDTH = 10
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -37,7 +36,7 @@ def _is_word(cell: str) -> bool:
     return not is_number(cell) and not is_missing(cell)
 
 
-def _numbers(grid: Grid, text: str) -> tuple[np.ndarray, str | None]:
+def numbers_in(grid: Grid, text: str) -> tuple[np.ndarray, str | None]:
     """The numbers in part of a record, and the first cell that is neither a number nor a gap."""
     text = text.rstrip(f" {grid.separator or ''}")
     if not text.strip():
@@ -51,62 +50,9 @@ def _numbers(grid: Grid, text: str) -> tuple[np.ndarray, str | None]:
     return numbers, next((cells[at] for at in unreadable(cells, numbers)), None)
 
 
-def _first_and_rest(grid: Grid, record: str) -> tuple[str, str]:
+def first_and_rest(grid: Grid, record: str) -> tuple[str, str]:
     first, *rest = record.split(grid.separator, 1)
     return first.strip(), "".join(rest)
-
-
-def is_phylip(grid: Grid) -> bool:
-    """Whether the first line is a count, and not the tip of a triangle of whole numbers."""
-    if len(grid) < 3 or len(first := trimmed(grid.cells(0))) != 1 or not first[0].isdecimal():
-        return False
-    second = trimmed(grid.cells(1))
-    return 1 < int(first[0]) < len(grid) and (len(second) != 2 or not is_number(second[0]))
-
-
-def _phylip_rows(grid: Grid, lengths: range | list[int], fixed_names: bool) -> WrittenMatrix | None:
-    """Rows of these lengths, each wrapped over any number of lines, if the file fits them."""
-    records, names, rows = iter(grid.records[1:]), [], []
-    for length in lengths:
-        if (record := next(records, None)) is None:
-            return None
-        name, text = _first_and_rest(grid, record)
-        if fixed_names:
-            name, text = record[:PHYLIP_NAME_WIDTH].strip(), record[PHYLIP_NAME_WIDTH:]
-        row, word = _numbers(grid, text)
-        parts = [row]
-        missing = length - len(row)
-        while missing > 0 and not word and (record := next(records, None)):
-            row, word = _numbers(grid, record)
-            parts.append(row)
-            missing -= len(row)
-        if missing or word:
-            return None
-        names.append(name)
-        rows.append(np.concatenate(parts))
-    if next(records, None):
-        return None
-    full_width = any(len(name) == PHYLIP_NAME_WIDTH for name in names)
-    return WrittenMatrix(rows=rows, row_labels=names, truncated_labels=full_width)
-
-
-def _phylip(grid: Grid) -> WrittenMatrix:
-    n = int(grid.cells(0)[0])
-    readings = []
-    # Of a triangle with its diagonal, last: the 1 of a name such as "Pop 1" could pass for a value.
-    for lengths in ([n] * n, range(n), range(n - 1, -1, -1), range(1, n + 1)):
-        for fixed_names in (False, True):
-            if reading := _phylip_rows(grid, lengths, fixed_names):
-                if len(set(reading.row_labels or ())) == n:
-                    return reading
-                readings.append(reading)
-    if not readings:
-        raise grid.error(
-            f"announces a PHYLIP matrix of {n} names, but no square or triangle of that size follows.",
-            hint="check the count, and that every row has a name and all its distances.",
-            row=0,
-        )
-    return readings[0]
 
 
 def _holds_no_distances(cells: list[str]) -> bool:
@@ -142,7 +88,7 @@ def _could_number_samples(cells: Sequence[str]) -> bool:
 def _find_labels(grid: Grid, has_header: bool) -> tuple[bool, bool]:
     """Whether the first row and the first column are labels, which may themselves be numbers."""
     top, last = trimmed(grid.cells(0)), trimmed(grid.cells(len(grid) - 1))
-    side = [_first_and_rest(grid, record)[0] for record in grid.records]
+    side = [first_and_rest(grid, record)[0] for record in grid.records]
     inner = (cell for row in range(1, min(len(grid), 4)) for cell in grid.cells(row)[1:50])
     fractions = any(map(is_fraction, inner))
     has_side = 2 * sum(map(_is_word, side[1:])) > len(side[1:])
@@ -158,15 +104,14 @@ def _find_labels(grid: Grid, has_header: bool) -> tuple[bool, bool]:
 
 
 def parse_matrix(grid: Grid) -> WrittenMatrix:
-    if is_phylip(grid):
-        return _phylip(grid)
     grid, has_header = _below_titles(grid)
+    require_room(len(grid) - has_header, grid.source)
     has_header, has_side = _find_labels(grid, has_header)
     body = grid.below(has_header)
     names, rows = [], []
     for row, record in enumerate(body.records):
-        name, text = _first_and_rest(grid, record) if has_side else ("", record)
-        numbers, word = _numbers(grid, text)
+        name, text = first_and_rest(grid, record) if has_side else ("", record)
+        numbers, word = numbers_in(grid, text)
         if word is not None:
             raise body.error(
                 f"{word!r} is not a number.",

@@ -6,23 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from genocarta.data.ids import join_ids
 from genocarta.data.sheet import SampleSheet
-from genocarta.io.coordinates import find_coordinates, look_like_degrees, names_coordinate, read_coordinates
+from genocarta.io.coordinate_columns import find_coordinates, names_coordinate
+from genocarta.io.coordinates import look_like_degrees, read_coordinates
 from genocarta.io.degrees import is_angle
-from genocarta.io.grid import TableSource, read_grid
+from genocarta.io.family_rows import expanded, family_column
 from genocarta.io.id_column import (
     IdColumn,
     choose_ids,
-    count_matches,
     group_column,
     is_unique,
     names_groups,
     names_ids,
     require_filled,
 )
-from genocarta.io.table import Table, to_table
-from genocarta.runtime.errors import InputError
+from genocarta.io.table import Table, TableSource, read_table
 from genocarta.runtime.phrases import counted, listed
 
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -40,6 +38,7 @@ def read_sheet(
     planar: bool = False,
     by_family: bool = False,
     need_coordinates: bool = True,
+    worksheet: str | None = None,
 ) -> SampleSheet:
     """Read where each sample came from.
 
@@ -57,10 +56,12 @@ def read_sheet(
         The sheet has a row per family; give each of `ids` its family's row.
     need_coordinates : bool
         If false, a sheet without coordinate columns is read, with every place unknown.
+    worksheet : str, optional
+        Which sheet of a workbook to read, if several could be meant.
     """
     if isinstance(source, SampleSheet):
         return source
-    table = to_table(read_grid(source, "the sample sheet"), _is_known_name, is_angle)
+    table = read_table(source, "the sample sheet", _is_known_name, is_angle, worksheet)
     if by_family and (ids is None or families is None):
         raise table.error(
             "--by-family needs samples that carry family or population labels, and these have none.",
@@ -72,26 +73,25 @@ def read_sheet(
     )
     places = found.positions if found else []
     others = [at for at in table.positions if at not in places]
-    wanted = families if by_family else ids
-    if asked is None:
-        key = choose_ids(table, others, wanted, "choose one with --id-column.")
-    else:
-        key = IdColumn.at(table, asked)
+    key = None if asked is None else IdColumn.at(table, asked)
+    if key is None and not by_family:
+        key = choose_ids(table, others, ids, "choose one with --id-column.")
+    per_family = None
+    if ids is not None and families is not None:
+        per_family = family_column(table, key, others if asked is None else [asked], ids, families, by_family)
+    key = per_family or key
 
     notes, warnings = list(table.notes), []
     if key is None:
-        names, warning = _ids_by_position(table, None if by_family else ids)
+        names, warning = _ids_by_position(table, ids)
         table = replace(table, ids=names)
         warnings.append(warning)
     else:
-        if not by_family:
-            _refuse_family_rows(table, key, others, ids, families)
-        if asked is None and (
-            not key.named or sum(map(names_ids, table.names)) > 1 or key.title == "FID_IID"
-        ):
+        evident = key.named and sum(map(names_ids, table.names)) == 1 and key.title != "FID_IID"
+        if asked is None and not (evident or per_family):
             notes.append(f"Took the IDs of {table.body.source} from column {key.title}.")
         table = _identified(table, key, places)
-        _refuse_dates(table, wanted)
+        _refuse_dates(table, families if per_family else ids)
 
     points = np.full((len(table), 2), np.nan)
     if found:
@@ -104,7 +104,11 @@ def read_sheet(
                 f"If they are, pass --lon-column {x} --lat-column {y}."
             )
     _refuse_repeats(table, points)
-    group = group_column(table.names)
+    # Populations are better known by their names than by the codes that joined them.
+    codes = per_family.position if per_family else None
+    group = group_column({at: name for at, name in enumerate(table.names) if at != codes})
+    if per_family and (group is None or not is_unique(table.columns[group])):
+        group = codes if codes in table.positions else group
     sheet = SampleSheet(
         ids=tuple(table.ids),
         coordinates=points,
@@ -115,8 +119,8 @@ def read_sheet(
         notes=tuple(notes),
         warnings=tuple(warnings),
     )
-    if by_family and ids is not None and families is not None:
-        return _expanded(sheet, ids, families, key)
+    if per_family and ids is not None and families is not None:
+        return expanded(sheet, ids, families, per_family)
     return sheet
 
 
@@ -153,28 +157,6 @@ def _identified(table: Table, key: IdColumn, places: Sequence[int]) -> Table:
     return replace(table, ids=key.cells)
 
 
-def _refuse_family_rows(
-    table: Table,
-    key: IdColumn,
-    columns: Sequence[int],
-    ids: Sequence[str] | None,
-    families: Sequence[str] | None,
-) -> None:
-    if ids is None or families is None:
-        return
-    direct = count_matches(key.cells, ids)
-    if direct == len(ids) or (direct and (key.named or not is_unique(ids) or is_unique(families))):
-        return
-    for at in columns:
-        cells = table.columns[at]
-        if is_unique(cells) and count_matches(cells, families) > direct:
-            raise table.error(
-                f"column {table.title(at)} ({listed(cells, 3)}) matches the samples' families, not their IDs "
-                f"({listed(ids, 3)}).",
-                hint="if it has one row per population, pass --by-family.",
-            )
-
-
 def _refuse_dates(table: Table, ids: Sequence[str] | None) -> None:
     if ids is None or not (absent := set(ids).difference(table.ids)):
         return
@@ -202,21 +184,3 @@ def _refuse_repeats(table: Table, points: np.ndarray) -> None:
                 hint="keep one row per ID, or name another column of IDs with --id-column.",
                 row=row,
             )
-
-
-def _expanded(
-    sheet: SampleSheet, ids: Sequence[str], families: Sequence[str], key: IdColumn | None
-) -> SampleSheet:
-    if key is None:
-        raise InputError(
-            "has no column of family names.", file=sheet.source, hint="add one, or drop --by-family."
-        )
-    groups = list(dict.fromkeys(families))
-    join = join_ids(groups, sheet.ids, "the samples' families", sheet.source)
-    row_of = dict(zip(groups, join.rows.tolist(), strict=True))
-    return replace(
-        sheet.with_rows(np.array([row_of[family] for family in families]), ids),
-        population_column=key.title if key.title in sheet.columns else sheet.population_column,
-        notes=(*sheet.notes, f"Gave each sample its family's row of {sheet.source}."),
-        warnings=sheet.warnings + join.warnings,
-    )

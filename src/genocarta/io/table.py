@@ -3,32 +3,46 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
-from typing import Self
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 
-from genocarta.io.grid import Grid, commonest, trimmed
-from genocarta.io.numbers import is_fraction, is_missing, is_number, to_numbers, unreadable
+from genocarta.io.cells import BLANK, Cells, split_cells, wrong_width
+from genocarta.io.frames import frame_cells, is_frame
+from genocarta.io.grid import Grid, commonest, no_data, parse_grid
+from genocarta.io.header import find_header
+from genocarta.io.numbers import is_number, to_numbers, unreadable
+from genocarta.io.text import read_bytes, read_text
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted, listed
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+TableSource: TypeAlias = "str | PathLike[str] | pd.DataFrame"
+
+WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls.
 MAYBE_THOUSANDS = re.compile(r"[-−+]?[1-9]\d{0,2},\d{3}")
 PLACEHOLDER_NAME = re.compile(r"|[VX]?\d+|Unnamed: \d+")
 
 
-def words_of(name: str) -> list[str]:
+@lru_cache(1024)
+def words_of(name: str) -> tuple[str, ...]:
     """``decimalLatitude (°N)`` is decimal, latitude, n."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|º", " ", name).lower())
+    return tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|º", " ", name).lower()))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Table:
     names: tuple[str, ...]  #: Empty for a column that has none.
-    columns: Sequence[tuple[str, ...]]
+    columns: Cells
     body: Grid  #: The rows under the header, for messages.
     notes: tuple[str, ...] = ()
     ids: Sequence[str] = ()  #: What messages call each row, once that is known.
+    from_frame: bool = False
 
     def __len__(self) -> int:
         return len(self.body)
@@ -43,7 +57,7 @@ class Table:
         return name if name and self.names.count(name) == 1 else str(column + 1)
 
     def titles(self, columns: Sequence[int]) -> str:
-        return listed(map(self.title, columns), 12)
+        return listed([*map(self.title, columns[:12]), *columns[12:]], 12)
 
     def is_unnamed(self, column: int) -> bool:
         return bool(PLACEHOLDER_NAME.fullmatch(self.names[column]))
@@ -90,72 +104,16 @@ class Table:
     def with_rows(self, rows: Sequence[int]) -> Self:
         return replace(
             self,
-            columns=[tuple(column[row] for row in rows) for column in self.columns],
+            columns=Cells(self.columns.codes[list(rows)], self.columns.distinct),
             body=self.body.with_rows(rows),
         )
 
 
-def _is_title(cells: list[str], width: int, padded_width: int) -> bool:
-    filled = [cell for cell in cells if cell]
-    if len(filled) == 1 and width > 1:
-        return not is_number(filled[0]) and (width > 2 or len(cells) == 1)
-    return not width - 1 <= len(cells) <= max(width, padded_width) and not any(map(is_fraction, filled))
-
-
-def _has_corner(grid: Grid, row: int, is_known: Callable[[str], bool]) -> bool:
-    """Whether a row is a header by its first cell alone: blank, absent or a name unlike the cells below."""
-    cells, *below = map(grid.split, grid.records[row : row + 4])
-    if not below or any(map(is_fraction, cells)) or not all(other[0] for other in below):
-        return False
-    if not cells[0] or all(len(other) == len(trimmed(other)) == len(cells) + 1 > 2 for other in below):
-        return len(set(cells)) == len(cells)
-    return is_known(cells[0]) and not any(is_known(other[0]) for other in below)
-
-
-def _find_header(
-    grid: Grid, is_known: Callable[[str], bool], is_value: Callable[[str], bool]
-) -> tuple[list[str], int]:
-    """The column names, if there are any, and the first row of data."""
-    head = grid.head()
-    if grid.unit == "row":
-        return head[0], 1
-
-    def known_names(cells: list[str]) -> int:
-        known = sum(map(is_known, set(cells)))
-        return 0 if any(map(is_fraction, cells)) or (known < 2 and any(map(is_number, cells))) else known
-
-    width = commonest([len(cells) for cells in head])
-    padded_width = commonest([len(grid.cells(row)) for row in range(len(head))])
-    first = next((row for row, cells in enumerate(head) if not _is_title(cells, width, padded_width)), 0)
-    scores = [known_names(cells) for cells in head]
-    if max(scores) > 1:
-        first = scores.index(max(scores))
-    cells = head[first]
-    has_values = any(is_value(cell) or (cell and is_missing(cell)) for cell in cells)
-    if scores[first] or not has_values or _has_corner(grid, first, is_known):
-        return cells, first + 1
-    if grid.comments and not first:  # NumPy writes its header as a comment.
-        cells = trimmed([cell.strip() for cell in grid.comments[-1].lstrip("# ").split(grid.delimiter)])
-        if len(cells) == width and known_names(cells) > 1:
-            return cells, 0
-    return [], first
-
-
-def wrong_width(grid: Grid, row: int, found: int, expected: int, sample: str = "") -> InputError:
-    return grid.error(
-        f"there {'is' if found == 1 else 'are'} {counted(found, 'cell')} where {expected:,} are expected.",
-        hint="write NA for a missing value, and put quotes around a cell that holds "
-        + {None: "a space.", ",": "a comma (a decimal comma too)."}.get(grid.delimiter, "the separator."),
-        row=row,
-        sample=sample,
-    )
-
-
 def to_table(
-    grid: Grid, is_known: Callable[[str], bool], is_value: Callable[[str], bool] = is_number
+    grid: Grid, is_known: Callable[[str], bool], is_value: Callable[[str], bool], *, even: bool = False
 ) -> Table:
     """Line the rows up under the header: a row with names that are known, or at least with no values."""
-    header, first = _find_header(grid, is_known, is_value)
+    header, first = find_header(grid, is_known, is_value)
     titles = max(first - bool(header), 0)
     notes = [f"Skipped {counted(titles, 'line')} above the table in {grid.source}."] if titles else []
     body = grid.below(first)
@@ -166,21 +124,75 @@ def to_table(
     if not len(body):
         raise grid.error("has a header and no rows.", hint="check that this is the file you meant.")
 
-    rows = list(body.rows())
-    widths = [len(cells) if cells[-1] else len(trimmed(cells)) for cells in rows]
-    width = max(len(header), commonest(widths))
-    if header and width == len(header) + 1 and len(grid.cells(max(first - 1, 0))) < len(rows[0]):
+    cells, lengths = split_cells(body)
+    filled = cells.codes != BLANK
+    widths = np.where(filled.any(axis=1), len(cells) - filled[:, ::-1].argmax(axis=1), 0)
+    width = max(len(header), commonest(widths.tolist()))
+    above = len(grid.cells(max(first - 1, 0)))
+    if header and width == len(header) + 1 and above < lengths[0]:
         header = ["", *header]  # R writes no name above its row names.
     elif header and first:
-        width = len(grid.cells(first - 1))
+        width = above
     elif not header and grid.delimiter:
-        width = commonest([len(cells) for cells in rows])
-    for row, found in enumerate(widths):
-        if found > width or (found < width and grid.delimiter is None):
-            raise wrong_width(body, row, found, width, rows[row][0])
+        width = commonest(lengths.tolist())
+    # A sheet's rows may end early, but a row of calls that does has lost some.
+    least = width if grid.delimiter is None else max(len(header), commonest(widths.tolist())) * even
+    for row in np.flatnonzero((widths > width) | (lengths < least))[:1]:
+        raise wrong_width(
+            body, row, lengths[row] if lengths[row] < least else widths[row], width, cells[0][row]
+        )
 
-    header = [header[0].lstrip("# ") or header[0], *header[1:]] if header else []
-    named = zip_longest(header, list(zip_longest(*rows, fillvalue=""))[:width])
-    kept = [(name or "", cells or ("",) * len(rows)) for name, cells in named if name or any(cells or ())]
-    names, columns = zip(*kept, strict=True)
-    return Table(names=names, columns=columns, body=body, notes=tuple(notes))
+    names = [header[0].lstrip("# ") or header[0], *header[1:]] if header else []
+    names += [""] * (width - len(names))
+    codes = np.pad(cells.codes, ((0, 0), (0, width - len(cells)))) if width > len(cells) else cells.codes
+    used = np.flatnonzero(codes[:, :width].any(axis=0) | np.array(list(map(bool, names[:width])), bool))
+    if not len(used):
+        raise no_data(grid.source)
+    columns = Cells(codes if len(used) == codes.shape[1] else codes.take(used, axis=1), cells.distinct)
+    return Table(
+        names=tuple(names[at] for at in used.tolist()), columns=columns, body=body, notes=tuple(notes)
+    )
+
+
+def frame_table(frame: "pd.DataFrame", description: str) -> Table:
+    if frame.empty:
+        raise no_data(description)
+    names, cells = frame_cells(frame)
+    rows = range(1, len(frame) + 1)
+    body = Grid(
+        source=description, records=[""] * len(frame), lines=rows, separator="\t", delimiter="\t", unit="row"
+    )
+    return Table(names=tuple(names), columns=cells, body=body, from_frame=True)
+
+
+def is_workbook(path: Path) -> bool:
+    return read_bytes(path, 4) in WORKBOOK_MAGIC
+
+
+def read_grid(path: Path, worksheet: str | None = None, suits: Callable[[Grid], bool] | None = None) -> Grid:
+    """The rows of a text file, or of the worksheet that is named or `suits`."""
+    if is_workbook(path):
+        from genocarta.io.workbook import read_workbook
+
+        return read_workbook(path, worksheet, suits)
+    return parse_grid(read_text(path), str(path))
+
+
+def read_table(
+    source: TableSource,
+    description: str,
+    is_known: Callable[[str], bool],
+    is_value: Callable[[str], bool] = is_number,
+    worksheet: str | None = None,
+) -> Table:
+    """A file, or a DataFrame, which messages then call by `description`."""
+    if is_frame(source):
+        return frame_table(source, description)
+    if not isinstance(source, str | PathLike):
+        raise InputError(
+            f"a {type(source).__name__} cannot be read as {description}.", hint="give a path or a DataFrame."
+        )
+    grid = read_grid(
+        Path(source), worksheet, lambda grid: any(sum(map(is_known, set(row))) > 2 for row in grid.head())
+    )
+    return to_table(grid, is_known, is_value)

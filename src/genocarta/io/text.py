@@ -2,16 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import IO, cast
 
 import charset_normalizer
+import numpy as np
 from zlib_ng import gzip_ng, zlib_ng
 
+from genocarta.io.extras import require
 from genocarta.runtime.errors import InputError
 
-GZIP_MAGIC = b"\x1f\x8b"
-DAMAGE = (EOFError, gzip_ng.BadGzipFile, cast("type[Exception]", zlib_ng.error))
+GZIP_MAGIC, ZSTD_MAGIC = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
+COMPRESSED_SUFFIXES = (".gz", ".bgz", ".zst")
+MAX_LINE_BYTES = 1 << 27
+#: Of a text file that is held in memory whole, as all but VCF are.
+MAX_TEXT_BYTES = 1 << 32
+COPY_AGAIN = "the file is truncated or was edited; copy or export it again."
 
 
 def damaged_stream(path: Path, detail: object) -> InputError:
@@ -22,14 +29,33 @@ def damaged_stream(path: Path, detail: object) -> InputError:
     )
 
 
+def line_too_long(path: Path) -> InputError:
+    return InputError(
+        f"a line is longer than the limit of {MAX_LINE_BYTES >> 20} MB.",
+        file=path,
+        hint="check that this is the file you meant, and that its lines end with a newline.",
+    )
+
+
+def uncompressed_name(path: str | PathLike[str]) -> Path:
+    """The path without a closing .gz, to tell its suffix and its companions by."""
+    path = Path(path)
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSED_SUFFIXES else path
+
+
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """A file's content, inflated if it is gzipped."""
+    """A file's content, inflated if it is compressed."""
+    damage = (EOFError, gzip_ng.BadGzipFile, cast("type[Exception]", zlib_ng.error))
     try:
         with path.open("rb") as stream:
-            compressed = stream.peek(2).startswith(GZIP_MAGIC)
-            yield cast("IO[bytes]", gzip_ng.open(stream)) if compressed else stream
-    except DAMAGE as error:
+            if stream.peek(4).startswith(ZSTD_MAGIC):
+                zstd = require("pyzstd", path)
+                damage = (*damage[:2], zstd.ZstdError)
+                yield zstd.open(stream)
+            else:
+                yield cast("IO[bytes]", gzip_ng.open(stream)) if stream.peek(2)[:2] == GZIP_MAGIC else stream
+    except damage as error:
         raise damaged_stream(path, error) from error
     except OSError as error:
         raise InputError(
@@ -40,6 +66,32 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 def read_bytes(path: Path, limit: int = -1) -> bytes:
     with open_bytes(path) as stream:
         return stream.read(limit)
+
+
+def map_bytes(path: Path, limit: int) -> np.ndarray:
+    """A binary file that is not empty: mapped, or if it is compressed inflated up to `limit` bytes."""
+    content = np.asarray(np.memmap(path, np.uint8, "r"))
+    compressed = content[:4].tobytes().startswith((GZIP_MAGIC, ZSTD_MAGIC))
+    return np.frombuffer(read_bytes(path, limit), np.uint8) if compressed else content
+
+
+def read_lines(path: Path) -> bytes:
+    """The bytes of a text file that keeps within the limits."""
+    parts, size, line = [], 0, 0
+    with open_bytes(path) as stream:
+        while part := stream.read(MAX_LINE_BYTES // 8):
+            parts.append(part)
+            size, last = size + len(part), part.rfind(b"\n")
+            line = line + len(part) if last < 0 else len(part) - last
+            if line > MAX_LINE_BYTES:
+                raise line_too_long(path)
+            if size > MAX_TEXT_BYTES:
+                raise InputError(
+                    f"holds more than the limit of {MAX_TEXT_BYTES >> 30} GB of text.",
+                    file=path,
+                    hint="split it by chromosome, or give a VCF or a PLINK .bed, which may have any size.",
+                )
+    return b"".join(parts)
 
 
 def decode(content: bytes, path: Path) -> str:
@@ -54,9 +106,14 @@ def decode(content: bytes, path: Path) -> str:
         preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in str(match):
-        raise InputError("is not a text file.", file=path, hint="save it as CSV or tab-separated UTF-8 text.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+        raise InputError(
+            "is not a text file, nor a binary format that is read here.",
+            file=path,
+            hint="check that this is the file you meant; save a table as CSV or tab-separated UTF-8 text.",
+        )
+    text = str(match)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path), path)
+    return decode(read_lines(path), path)

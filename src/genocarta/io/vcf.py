@@ -1,34 +1,25 @@
 """Text VCF: plain, gzip or BGZF."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from genocarta.data.block import Block
-from genocarta.data.dense import dense_blocks
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.ids import require_unique
-from genocarta.data.loci import Loci, Locus
-from genocarta.data.packed import packed_blocks
+from genocarta.io.calls import Rows, gather
 from genocarta.io.chunks import Chunk, read_chunks
-from genocarta.io.locus_lines import chromosome_runs, position
-from genocarta.io.text import decode, open_bytes
+from genocarta.io.locus_lines import Fields, list_loci
+from genocarta.io.text import COPY_AGAIN, MAX_LINE_BYTES, decode, line_too_long, open_bytes
 from genocarta.kernels import vcf as scanner
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import map_blocks
 
 FIXED_COLUMNS = 9
-MAX_LINE_BYTES = 1 << 28
+MAX_HEADER_BYTES, MAX_HEADER_LINES = 1 << 30, 10_000_000  # A draft genome has a line for every contig.
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
-_EXPORT_AGAIN = "the file is truncated or was edited; copy or export it again."
-
-
-def is_vcf(start: bytes) -> bool:
-    return start.removeprefix(_BYTE_ORDER_MARK).lstrip().startswith((b"##", b"#CHROM"))
+_RECORD = Fields(width=7, position=1, name=2, other=3, counted=4, filter=6)
 
 
 @dataclass(frozen=True)
@@ -46,27 +37,26 @@ def _read_header(path: Path) -> _Header:
         while True:
             line = stream.readline(MAX_LINE_BYTES)
             lines, size = lines + 1, size + len(line)
+            if len(line) == MAX_LINE_BYTES:
+                raise line_too_long(path)
+            if size > MAX_HEADER_BYTES or lines > MAX_HEADER_LINES:
+                raise InputError("its header runs on without a #CHROM line.", file=path, hint=COPY_AGAIN)
             if not line or not (line.removeprefix(_BYTE_ORDER_MARK).startswith(b"##") or line.isspace()):
                 break
         first_locus = stream.readline(MAX_LINE_BYTES)
+    return _Header(path, sample_ids(line, path, f"line {lines}"), lines, size, first_locus)
+
+
+def sample_ids(line: bytes, path: Path, place: str) -> tuple[str, ...]:
+    """From the #CHROM line."""
     columns = [name.strip() for name in decode(line, path).rstrip().split("\t")]
+    error = partial(InputError, file=path, place=place)
     if columns[0] != "#CHROM":
-        raise InputError(
-            "expected the header line, with tabs between #CHROM, POS and the other columns.",
-            file=path,
-            place=f"line {lines}",
-            hint=_EXPORT_AGAIN,
-        )
+        raise error("expected the header line, with tabs between #CHROM, POS and the rest.", hint=COPY_AGAIN)
     if len(columns) <= FIXED_COLUMNS:
-        raise InputError(
-            "this VCF has no sample columns; it lists sites only.",
-            file=path,
-            place=f"line {lines}",
-            hint="give the VCF that holds the genotypes.",
-        )
-    ids = tuple(columns[FIXED_COLUMNS:])
-    require_unique(ids, str(path))
-    return _Header(path, ids, lines, size, first_locus)
+        raise error("there are no sample columns; it lists sites only.", hint="give the file with the calls.")
+    require_unique(columns[FIXED_COLUMNS:], str(path))
+    return tuple(columns[FIXED_COLUMNS:])
 
 
 def _scan_chunk(n_samples: int, chunk: Chunk) -> tuple[bytes, scanner.Scan | None, bytes]:
@@ -100,9 +90,7 @@ def _scans(header: _Header) -> Iterator[scanner.Scan]:
             carried.clear()
         carried += tail
         if len(carried) > MAX_LINE_BYTES:
-            raise InputError(
-                f"a line is longer than {MAX_LINE_BYTES >> 20} MB.", file=header.path, hint=_EXPORT_AGAIN
-            )
+            raise line_too_long(header.path)
     yield scanner.scan(bytes(carried), n_samples)
     if _last_call_looks_cut(bytes(carried)):
         raise InputError(
@@ -123,51 +111,38 @@ def _fault(scan: scanner.Scan, header: _Header, line: int) -> InputError:
     if scan.outcome == scanner.WRONG_COLUMNS:
         expected = FIXED_COLUMNS + len(header.ids)
         found = "an empty column" if len(cells) == expected else phrases.counted(len(cells), "column")
-        return error(f"found {found} where the header has {expected:,} columns.", hint=_EXPORT_AGAIN)
+        return error(f"found {found} where the header has {expected:,} columns.", hint=COPY_AGAIN)
     if scan.outcome == scanner.TOO_MANY_ALLELES:
         return error(f"the locus has over {scanner.MAX_ALLELES:,} alleles.", hint="remove that line.")
     call = cells[FIXED_COLUMNS + scan.faulty_sample][:40]
     error = partial(error, place=f"line {line} (sample {header.ids[scan.faulty_sample]})")
     if scan.outcome == scanner.UNKNOWN_ALLELE:
-        return error(f"the call {call!r} names an allele beyond ALT ({cells[4][:40]}).", hint=_EXPORT_AGAIN)
+        return error(f"the call {call!r} names an allele beyond ALT ({cells[4][:40]}).", hint=COPY_AGAIN)
     if scan.outcome == scanner.TOO_MANY_COPIES:
         return error(
             f"the ploidy is above {scanner.MAX_PLOIDY}.", hint="give pools as a table of frequencies."
         )
-    return error(f"{call!r} is not a call such as 0/1, 1|1, 0 or ./. .", hint=_EXPORT_AGAIN)
+    return error(f"{call!r} is not a call such as 0/1, 1|1, 0 or ./. .", hint=COPY_AGAIN)
 
 
-def _no_calls(header: _Header) -> InputError:
-    cells = header.first_locus.decode(errors="replace").split("\t")
-    if len(cells) < FIXED_COLUMNS:
-        return InputError("this VCF holds no loci.", file=header.path, hint="check the filter that made it.")
-    present = [key for key in cells[FIXED_COLUMNS - 1].split(":") if key in ("DS", "PL", "GL", "GP")]
+def no_calls(path: Path, format_keys: Sequence[str] | None) -> InputError:
+    """`format_keys` are those of the first locus, if there is one."""
+    if format_keys is None:
+        return InputError("it holds no loci.", file=path, hint="check the filter that made it.")
+    present = [key for key in format_keys if key in ("DS", "PL", "GL", "GP")]
     return InputError(
         f"FORMAT has no GT field; it has {' and '.join(present) or 'no DS, PL or GL either'}.",
-        file=header.path,
+        file=path,
         hint="call genotypes first, for example with bcftools call, or with plink2 --vcf FILE dosage=DS.",
     )
 
 
-def _details(records: str) -> list[Locus]:
-    loci = []
-    for line in records.split("\n")[:-1]:
-        _, place, name, reference, alternates = line.split("\t")
-        first, *further = alternates.split(",")
-        loci.append(Locus(name, position(place), (first, reference, *further)))
-    return loci
-
-
-def _blocks(scans: list[scanner.Scan], n_samples: int) -> list[Block]:
-    packed, copies, ploidy, alleles = (
-        np.concatenate([getattr(scan, name) for scan in scans])
-        for name in ("packed", "copies", "ploidy", "dense_alleles")
-    )
-    dense = np.flatnonzero(alleles)
-    return [
-        *packed_blocks(packed, n_samples, np.flatnonzero(alleles == 0)),
-        *dense_blocks(copies, ploidy, np.repeat(np.arange(len(dense)), alleles[dense]), dense),
-    ]
+def from_records(
+    path: Path, ids: Sequence[str], records: bytes, rows: Sequence[Rows], first_line: int = 1
+) -> Genotypes:
+    """Genotypes from the calls of a VCF or BCF, and its columns CHROM to FILTER as lines of text."""
+    calls = gather(rows, len(ids))
+    return calls.genotypes(ids, list_loci(records, _RECORD, path, first_line), source=str(path))
 
 
 def read_vcf(path: Path) -> Genotypes:
@@ -180,17 +155,7 @@ def read_vcf(path: Path) -> Genotypes:
             raise _fault(scan, header, lines + 1)
         scans.append(scan)
     if not any(scan.with_gt for scan in scans):
-        raise _no_calls(header)
-
-    records = b"".join(scan.records for scan in scans).decode(errors="replace")
-    failed = np.concatenate([scan.failed_filter for scan in scans])
-    half_calls = sum(scan.half_calls for scan in scans)
-    return Genotypes(
-        ids=header.ids,
-        kind="snp",
-        loci=Loci.from_runs(*chromosome_runs(records), partial(_details, records), failed),
-        blocks=tuple(_blocks(scans, len(header.ids))),
-        source=str(path),
-        notes=(f"Counted {phrases.counted(half_calls, 'half call')} such as ./1 as missing.",)
-        * bool(half_calls),
-    )
+        cells = header.first_locus.decode(errors="replace").split("\t")
+        raise no_calls(path, cells[FIXED_COLUMNS - 1].split(":") if len(cells) >= FIXED_COLUMNS else None)
+    rows = [Rows(s.packed, s.copies, s.ploidy, s.dense_alleles, s.half_calls) for s in scans]
+    return from_records(path, header.ids, b"".join(scan.records for scan in scans), rows, header.lines + 1)

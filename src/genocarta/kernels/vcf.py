@@ -19,11 +19,9 @@ DONE, NO_ROOM, WRONG_COLUMNS, BAD_CALL, UNKNOWN_ALLELE, TOO_MANY_ALLELES, TOO_MA
 )
 # Cells of the scan's tally.
 LINES, LOCI, PACKED, DENSE, ALLELES, RECORD_BYTES, HALF_CALLS, WITH_GT, LINE_START, SAMPLE = range(10)
-# Columns of the per-locus table.
-DENSE_ALLELES, FAILED = range(2)
 
 TAB, NEWLINE, RETURN, SPACE, HASH, COMMA, DOT, SLASH, ZERO, COLON, BAR = b"\t\n\r #,./0:|"
-G, T, P, A, S = b"GTPAS"
+G, T = b"GT"
 
 
 @kernel
@@ -155,7 +153,7 @@ def _scan(
     packed: np.ndarray,
     copies: np.ndarray,
     ploidy: np.ndarray,
-    table: np.ndarray,
+    sizes: np.ndarray,
     records: np.ndarray,
     tabs: np.ndarray,
     codes: np.ndarray,
@@ -187,9 +185,6 @@ def _scan(
             alleles += text[at] == COMMA
         if alleles > MAX_ALLELES:
             return TOO_MANY_ALLELES
-        at, length = tabs[5] + 1, tabs[6] - tabs[5] - 1
-        passed = length == 4 and text[at] == P and text[at + 1] == A and text[at + 2] == text[at + 3] == S
-        unfiltered = length == 0 or (length == 1 and text[at] == DOT)
         gt_field = _gt_field(text, tabs[7] + 1, tabs[8])
         tally[WITH_GT] += gt_field >= 0
 
@@ -219,21 +214,16 @@ def _scan(
             tally[DENSE] += 1
         else:
             row, fours = packed[tally[PACKED]], codes.view(np.uint32)
-            for byte in range(len(row)):
-                row[byte] = (
-                    np.uint32(fours[byte] * 0x01041040) >> 24
-                )  # Gathers the four codes in the top byte.
+            for byte in range(len(row)):  # The product gathers four codes in its top byte.
+                row[byte] = np.uint32(fours[byte] * 0x01041040) >> 24
             tally[PACKED] += 1
 
-        table[tally[LOCI], DENSE_ALLELES], table[tally[LOCI], FAILED] = (
-            dense_alleles,
-            not (passed or unfiltered),
-        )
+        sizes[tally[LOCI]] = dense_alleles
         record = records[tally[RECORD_BYTES] :]
-        for at in range(tabs[4] - start):
+        for at in range(tabs[6] - start):
             record[at] = text[start + at]
-        record[tabs[4] - start] = NEWLINE
-        tally[RECORD_BYTES] += tabs[4] - start + 1
+        record[tabs[6] - start] = NEWLINE
+        tally[RECORD_BYTES] += tabs[6] - start + 1
         tally[LOCI] += 1
         start, tally[LINES] = end + 1, tally[LINES] + 1
     return DONE
@@ -249,8 +239,7 @@ class Scan:
     lines: int
     half_calls: int
     with_gt: int  #: Loci whose FORMAT has GT.
-    records: bytes  #: CHROM to ALT of each locus, one to a line.
-    failed_filter: np.ndarray
+    records: bytes  #: CHROM to FILTER of each locus, one to a line.
     dense_alleles: np.ndarray  #: Each locus's rows of `copies`; 0 if it is a row of `packed`.
     packed: np.ndarray
     copies: np.ndarray
@@ -263,13 +252,13 @@ def scan(lines: bytes | memoryview, n_samples: int) -> Scan:
     most = len(text) // max(2 * n_samples, 10) + 1  # Memory that is never written to costs nothing.
     width = -(-n_samples // 4)
     packed, ploidy = np.empty((most, width), np.uint8), np.empty((most, n_samples), np.uint8)
-    table, records = np.empty((most, 2), np.int16), np.empty(len(text), np.uint8)
+    sizes, records = np.empty(most, np.int16), np.empty(len(text), np.uint8)
     tabs, codes = np.empty(9 + n_samples, np.int64), np.zeros(4 * width, np.uint8)
     outcome, room = NO_ROOM, most
     while outcome == NO_ROOM:
         room *= 2
         copies, tally = np.empty((room, n_samples), np.uint8), np.zeros(10, np.int64)
-        outcome = _scan(text, packed, copies, ploidy, table, records, tabs, codes, tally)
+        outcome = _scan(text, packed, copies, ploidy, sizes, records, tabs, codes, tally)
     return Scan(
         outcome=outcome,
         faulty_line=b"" if outcome == DONE else bytes(lines[tally[LINE_START] :]).split(b"\n", 1)[0],
@@ -278,8 +267,7 @@ def scan(lines: bytes | memoryview, n_samples: int) -> Scan:
         half_calls=int(tally[HALF_CALLS]),
         with_gt=int(tally[WITH_GT]),
         records=records[: tally[RECORD_BYTES]].tobytes(),
-        failed_filter=table[: tally[LOCI], FAILED].astype(bool),
-        dense_alleles=table[: tally[LOCI], DENSE_ALLELES].copy(),
+        dense_alleles=sizes[: tally[LOCI]].copy(),
         packed=packed[: tally[PACKED]].copy(),
         copies=copies[: tally[ALLELES]].copy(),
         ploidy=ploidy[: tally[DENSE]].copy(),

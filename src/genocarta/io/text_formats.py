@@ -1,0 +1,52 @@
+"""Telling apart the genotype formats that are only rows of cells: GENEPOP, FSTAT, STRUCTURE and tables."""
+
+from pathlib import Path
+from typing import Any
+
+from genocarta.data.genotypes import Genotypes
+from genocarta.io import table_columns
+from genocarta.io.filesets import GENEPOP_SUFFIXES, suffix_of
+from genocarta.io.frames import is_frame
+from genocarta.io.fstat import COUNTS_LINE, read_fstat
+from genocarta.io.genepop import POP_LINE, read_genepop
+from genocarta.io.genotype_table import read_genotype_table
+from genocarta.io.grid import parse_grid
+from genocarta.io.matrix_text import starts_like_matrix
+from genocarta.io.naming import SheetIds
+from genocarta.io.structure import looks_like_structure, read_structure
+from genocarta.io.table import frame_table, is_workbook, read_grid, to_table
+from genocarta.io.text import read_text
+from genocarta.runtime.errors import InputError
+from genocarta.runtime.options.reading import Reading
+
+
+def read_text_format(source: Any, options: Reading, ids: SheetIds) -> Genotypes:
+    if is_frame(source):
+        return read_genotype_table(frame_table(source, "the genotypes"), options, ids())
+    if not isinstance(source, Path):
+        raise InputError(
+            f"a {type(source).__name__} is not genotypes.",
+            hint="give a path, an array, a DataFrame, an sgkit dataset or a tree sequence.",
+        )
+    if is_workbook(source):
+        grid = read_grid(source)
+    else:
+        text = read_text(source)
+        if suffix_of(source) in GENEPOP_SUFFIXES or POP_LINE.search(text):
+            return read_genepop(text, str(source), options)
+        if COUNTS_LINE.match(text):
+            return read_fstat(text, str(source), options)
+        grid = parse_grid(text, str(source))
+    as_table = options.orientation or options.kind in ("frequencies", "copy-number")
+    if options.layout:
+        return read_structure(grid, options)
+    table_columns.refuse_other_formats(grid)
+    if not (as_table or options.kind) and starts_like_matrix(grid):
+        raise grid.error(
+            "is a matrix of distances, not genotypes.",
+            hint="give it to `genocarta mds` or `genocarta mantel`. If it does hold genotypes, pass --kind.",
+        )
+    if not as_table and looks_like_structure(grid):
+        return read_structure(grid, options)
+    table = to_table(grid, table_columns.is_known_name, table_columns.is_call, even=True)
+    return read_genotype_table(table, options, ids())
