@@ -140,6 +140,8 @@ def test_python_may_give_tuples_and_arrays():
         ("--region -40,10,-30,20 --land", "leaves 0 demes"),
         ("--markers bands --format vcf", "only the SNPs"),
         ("--per-deme 100000", "too much"),
+        ("--unit population --loci 1000000", "too many frequencies"),
+        ("--lattice 200x200 --central 1x1 --per-deme 9000", "from one deme"),
     ],
 )
 def test_bad_requests_are_refused_with_the_reason(tmp_path, arguments, reason):

@@ -110,9 +110,7 @@ def expect(options: ExpectOptions, provenance: Provenance) -> ExpectResult:
     pairs, shares = expected.expected_pcs(model.covariance, sheet.coordinates, options.pcs)
     axes = tuple(f"PC{number}" for number in range(1, len(shares) + 1))
     points = Map(ids=sheet.ids, axes=axes, coordinates=pairs.scores, source="the expected map")
-    ordination = Ordination(
-        method="expected", eigenvalues=pairs.values, variance_explained=shares, map=points
-    )
+    ordination = Ordination(method="pca", eigenvalues=pairs.values, variance_explained=shares, map=points)
     waves = tuple(nearest_waves(over_sites(points, layout_of(target))))
     tied = tuple(tuple(axes[axis] for axis in run) for run in expected.tied_runs(shares) if len(run) > 1)
     result = Result(

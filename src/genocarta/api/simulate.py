@@ -23,6 +23,7 @@ from genocarta.simulation import sampling
 from genocarta.simulation.coalescent import numbered, require_size, simulate_genotypes
 from genocarta.simulation.habitat import Habitat
 
+MAX_FREQUENCIES = 200_000_000
 _WRITERS = {"plink": write_plink, "vcf": write_vcf, "table": write_genotype_table}
 
 
@@ -145,6 +146,11 @@ def simulate(options: SimulateOptions, provenance: Provenance) -> SimulateResult
     written_as = _format(options)
     habitat, demes, sheet = _design(options)
     notes, warnings, populations = sheet.notes, sheet.warnings, sheet.column("population")
+    if options.unit == "population" and len(set(populations)) * options.loci > MAX_FREQUENCIES:
+        raise InputError(
+            f"{len(set(populations)):,} populations at {options.loci:,} loci are too many frequencies.",
+            hint=f"keep their product under {MAX_FREQUENCIES:,}, or write individuals.",
+        )
     genotypes = simulate_genotypes(
         habitat,
         demes,

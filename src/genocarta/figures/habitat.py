@@ -45,10 +45,8 @@ def habitat_map(habitat: Habitat, demes: np.ndarray, *, ax: Axes | None = None) 
                 line = np.insert(segments[chosen & shown], 2, np.nan, axis=1).reshape(-1, 2)
                 width *= min(1, points_apart / 6)
                 ax.plot(*line.T, color=colour, linewidth=width, label=label, rasterized=crowded)
-        sampled = places[np.unique(demes)]
+        x, y = places[np.unique(demes)].T
         area = np.clip(0.45 * points_apart, 1, 4.5) ** 2
-        ax.scatter(
-            *sampled.T, s=area, color=INK, linewidths=0, zorder=3, label="Sampled deme", rasterized=crowded
-        )
+        ax.scatter(x, y, s=area, color=INK, linewidths=0, zorder=3, label="Sampled deme", rasterized=crowded)
         ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=5, borderaxespad=0.2)
     return figure_of(ax)

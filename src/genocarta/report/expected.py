@@ -18,7 +18,7 @@ def _shapes_sentence(waves: Sequence[Wave]) -> str:
         else f"{wave.axis} no single wave"
         for wave in waves[:4]
     ]
-    return f"Distance decay alone makes {', '.join(shapes)}."
+    return f"With no migration event, the model makes {', '.join(shapes)}."
 
 
 def expected_section(
@@ -45,5 +45,5 @@ def expected_section(
     )
     caption = "The expected axes. An order counts half-waves along each side, or cycles around a ring"
     return Section(
-        "The model", sentences, [*panels, scree], [Table(caption, table)], [_shapes_sentence(waves)]
+        "The model", sentences, [*panels, scree], [Table(caption, table)], headline=[_shapes_sentence(waves)]
     )

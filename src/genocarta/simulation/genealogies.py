@@ -9,7 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from genocarta.kernels.coalescent import WAY, trace
+from genocarta.runtime.errors import InputError
 from genocarta.simulation.habitat import Habitat
+
+#: Every deme reserves memory for twice the lineages that the fullest starts with.
+MAX_SEATS = 100_000_000
 
 
 class Traced(NamedTuple):
@@ -54,6 +58,11 @@ class Genealogies:
         self.origins = np.asarray(origins)
         if len(self.origins) < 2 or not 0 <= self.origins.min() <= self.origins.max() < len(habitat):
             raise ValueError(f"give two or more gene copies, in demes numbered from 0 to {len(habitat) - 1}")
+        if (fullest := np.bincount(self.origins).max()) * len(habitat) > MAX_SEATS:
+            raise InputError(
+                f"{fullest:,} gene copies from one deme are too many among {len(habitat):,} demes.",
+                hint=f"keep their product under {MAX_SEATS:,}.",
+            )
         neighbours, rates = _neighbours(habitat)
         #: Every lineage tries to move this often. In a deme with less migration, it often stays.
         self.rate = float(rates.sum(axis=1).max())

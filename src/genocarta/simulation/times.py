@@ -38,5 +38,5 @@ def coalescence_times(habitat: Habitat) -> np.ndarray:
         (demes, demes), lambda x: x + np.einsum("ij,ij->i", spread(x), vectors), dtype=float
     )
     within = cg(system, np.ones(demes), rtol=1e-9)[0]
-    # Whatever the rates, two copies from one deme take demes / 2 on average (Strobeck 1987).
+    # Whatever the rates, two copies from one deme take demes / 2 on average.
     return (1 - spread(within) @ vectors.T) * demes / 2 / within.mean()

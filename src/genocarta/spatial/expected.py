@@ -58,7 +58,7 @@ def decay_covariance(points: np.ndarray, planar: bool, reach: float) -> Covarian
 def stepping_stone_covariance(habitat: Habitat, demes: np.ndarray, copies: int = 2) -> Covariance:
     """Of the unscaled allele frequencies in samples of `copies` gene copies, one from each of `demes`.
 
-    Two copies differ at a SNP in proportion to their mean coalescence time (McVean 2009).
+    Two copies differ at a SNP in proportion to their mean coalescence time.
     """
     sampled, place = np.unique(demes, return_inverse=True)
     times = coalescence_times(habitat)[np.ix_(sampled, sampled)]
