@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from genocarta.comparison.result import RV, Mantel, Procrustes
 from genocarta.data.map import Map
+from genocarta.data.sheet import SampleSheet
 from genocarta.io.writers import Columns, plain, write_json, write_table
 from genocarta.ordination.result import Ordination
 from genocarta.quality.ledger import LocusLedger, SampleLedger
@@ -49,6 +50,7 @@ class Result:
     writers: tuple[Callable[[Path], None], ...] = field(default=(), repr=False)
     map: Map | None = field(default=None, repr=False)  #: The points before any fit.
     groups: tuple[str, ...] | None = field(default=None, repr=False)  #: Labels for the map's points.
+    sheet: SampleSheet | None = field(default=None, repr=False)  #: What else is known of those points.
     target: str = field(default="geography", repr=False)  #: What the map was compared with.
 
     def adding(self, *findings: Section, warnings: Iterable[str] = (), **changes: Any) -> Self:

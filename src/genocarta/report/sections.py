@@ -34,6 +34,9 @@ class Section:
     details: Sequence[str] = ()  #: Sentences for the report, but not for the short summary.
     headline: Sequence[str] = ()  #: What it adds to the answer at the top.
     files: Mapping[str, Columns] = field(default_factory=dict)  #: Tables for the output folder, by stem.
+    #: Past-tense sentences for the methods paragraph. They cite works by their keys in `references.py`.
+    methods: Sequence[str] = ()
+    checks_data: bool = False  #: Whether it is about the data's quality, and so follows the findings.
 
 
 def figure(module: str, name: str, *arguments: Any, **options: Any) -> Callable[..., "Figure"]:
