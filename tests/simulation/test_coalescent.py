@@ -95,18 +95,11 @@ def test_differences_are_proportional_to_coalescence_times():
 
 
 def test_rare_genealogies_that_stray_from_the_samples_count_in_full():
-    # One pair in 200 leaves its deme, and those few hold half of all branch length.
-    habitat, demes = line(2, 0.005), np.zeros(2, int)
-    counts = copies_of(simulate_genotypes(habitat, demes, 400)).sum(axis=1)
-    # Without them 2/11 of the SNPs are in three of the four copies; a stray of three is that much longer.
-    traced = Genealogies(habitat, np.zeros(4, int))
-    rng = np.random.default_rng(0)
-    carriers = traced.trace(random_states(rng, 2_000_000), rng.uniform(0, 2000, 2_000_000)).carriers.sum(
-        axis=1
-    )
-    reference = np.mean(carriers[carriers > 0] == 3)
-    assert reference > 0.27
-    assert np.mean(counts == 3) == pytest.approx(reference, abs=0.07)
+    # Within the deme, branches above s of 4 copies have length 1/s, so 2/11 of SNPs would be in three.
+    # Each leaves at rate M and is then apart for 1/(2M), which adds 1/2s to both s and 4 - s: 3/11.
+    runs = [simulate_genotypes(line(2, 0.001), np.zeros(2, int), 300, seed=seed) for seed in range(5)]
+    counts = np.vstack([copies_of(run) for run in runs]).sum(axis=1)
+    assert np.mean(counts == 3) == pytest.approx(3 / 11, abs=0.035)
 
 
 @given(st.lists(st.integers(0, 11), min_size=2, max_size=30), st.sampled_from([0, 0.2]), st.booleans())
