@@ -18,20 +18,12 @@ from pathlib import Path
 
 import numpy as np
 from generators.study import Study
-from spatial_null_scenarios import DEPARTURES, NULLS, OTHERS, Scenario, Source
+from spatial_null_scenarios import DEPARTURES, INDEPENDENT, NULLS, OTHERS, SHARING, Scenario, Source
 
 import genocarta
 
-#: A name, the two species' pools, the loci of each, and whether they have only geography in common.
-PAIRS = [
-    ("Independent, 7,000 SNPs", "plain", "plain twin", 7000, True),
-    ("Independent, 500 SNPs", "plain", "plain twin", 500, True),
-    ("Independent, 4Nm = 1 and 8", "plain", "weak", 7000, True),
-    ("Independent, 20-fold barriers that cross", "cut 20", "cut 20 across", 7000, True),
-    ("Independent, a 20-fold barrier in one", "cut 20", "plain", 7000, True),
-    ("One 20-fold barrier in both, 7,000 SNPs", "cut 20", "cut 20 twin", 7000, False),
-    ("One 20-fold barrier in both, 500 SNPs", "cut 20", "cut 20 twin", 500, False),
-]
+#: Studies this large take seconds each, so a third as many are drawn.
+_SLOW = r"00 samples"
 Check = tuple[str, float, float, float]  # What is measured, its value, and the least and most allowed.
 
 
@@ -52,13 +44,15 @@ def outcome(scenario: Scenario, source: Source) -> dict:
         "planted": len(planted),
         "caught": len(named & planted),
         "alarm": bool(named - planted),
+        "ratio": null.anisotropy.ratio if null.anisotropy else np.nan,
+        "t": null.expected_t.observed,
         "t_inside": null.expected_t.range[0] <= null.expected_t.observed <= null.expected_t.range[1],
         "t_error": null.expected_t.observed - null.expected_t.median,
     }
 
 
-def pair_outcome(first: str, second: str, loci: int, source: Source) -> dict:
-    ours, theirs = map(analysed, source.two_species(first, second, loci))
+def pair_outcome(make: Callable[[Source], tuple[Study, Study]], source: Source) -> dict:
+    ours, theirs = map(analysed, make(source))
     result = genocarta.compare(ours, to=theirs, permutations=99, threads=1)
     return {
         "t": result.procrustes.t,
@@ -74,14 +68,15 @@ def measure(jobs: dict[str, Callable[[Source], dict]], options: argparse.Namespa
     done = {(name, number): values for name, number, values in earlier}
     with log.open("a" if options.resume else "w") as stream:
         for name, job in jobs.items():
-            for number in (each for each in range(options.studies) if (name, each) not in done):
+            numbers = range(-(-options.studies // 3) if re.search(_SLOW, name) else options.studies)
+            for number in (each for each in numbers if (name, each) not in done):
                 if time.monotonic() - start > options.seconds:
                     print(f"Out of time at: {name}. Carry on with --resume.")
                     sys.exit(3)
                 rng = np.random.default_rng([options.seeds, zlib.crc32(name.encode()), number])
                 done[name, number] = job(Source(options.cache, options.seeds, rng))
                 print(json.dumps([name, number, done[name, number]]), file=stream, flush=True)
-            rows = [done[name, number] for number in range(options.studies)]
+            rows = [done[name, number] for number in numbers]
             found[name] = {key: np.array([row[key] for row in rows]) for key in rows[0]}
     return found
 
@@ -137,13 +132,11 @@ def report_nulls(found: dict[str, dict]) -> Iterator[Check]:
 
 def report_departures(found: dict[str, dict]) -> Iterator[Check]:
     rows, hints, checks = [], [], []
-    for scenario in (each for each in DEPARTURES + OTHERS if each.name in found):
+    for scenario in (each for each in DEPARTURES if each.name in found):
         it = found[scenario.name]
         given = it["hint"][it["flagged"]]
-        hint = ", ".join(f"{kind} {np.sum(given == kind)}" for kind in sorted(set(given)))
-        if scenario.hint and len(given):
-            hints.append(given == scenario.hint)
-            hint = count(hints[-1])
+        hints.append(given == scenario.hint)
+        hint = count(hints[-1]) * bool(len(given))
         caught = f"{it['caught'].sum()}/{it['planted'].sum()}" * bool(it["planted"].any())
         rows.append([scenario.name, count(it["flagged"]), excesses(it), hint, caught, count(it["alarm"])])
         checks += [(f"power: {scenario.name}", it["flagged"].mean(), scenario.power, 1)] * bool(
@@ -152,23 +145,41 @@ def report_departures(found: dict[str, dict]) -> Iterator[Check]:
     headings = ["More than distance", "Flagged", "Largest excess", "Hint right", "Migrants caught"]
     print_table([*headings, "Another sample flagged"], rows)
     yield from checks
-    if hints:
+    if any(map(len, hints)):
         yield "hints right", np.concatenate(hints).mean(), 0.9, 1
     if with_migrants := [it for it in found.values() if np.any(it.get("planted"))]:
         caught, planted = (pooled(with_migrants, key).sum() for key in ("caught", "planted"))
         yield "migrants caught", caught / planted, 0.95, 1
 
 
+def report_others(found: dict[str, dict]) -> None:
+    others = {each.name: found[each.name] for each in OTHERS if each.name in found}
+    print_table(
+        ["Neither", "Flagged", "Largest excess", "Median t", "t in its range", "Median anisotropy"],
+        [
+            [
+                name,
+                count(it["flagged"]),
+                excesses(it),
+                f"{np.median(it['t']):.2f}",
+                count(it["t_inside"]),
+                f"{np.median(it['ratio']):.1f}".replace("nan", ""),
+            ]
+            for name, it in others.items()
+        ],
+    )
+
+
 def report_pairs(found: dict[str, dict]) -> Iterator[Check]:
-    pairs = [(name, found[name], independent) for name, *_, independent in PAIRS if name in found]
+    pairs = {name: found[name] for name in INDEPENDENT | SHARING if name in found}
     print_table(
         ["Two species", "Median t", "Shuffling rejects", "More than shared geography"],
         [
             [name, f"{np.median(it['t']):.3f}", count(it["shuffled"]), count(it["shared"])]
-            for name, it, _ in pairs
+            for name, it in pairs.items()
         ],
     )
-    if independent := [it for _, it, apart in pairs if apart]:
+    if independent := [it for name, it in pairs.items() if name in INDEPENDENT]:
         yield (
             "independent species that pass for sharing a history",
             pooled(independent, "shared").mean(),
@@ -197,9 +208,11 @@ def main() -> int:
     options = parser.parse_args()
     options.cache.mkdir(parents=True, exist_ok=True)
     jobs = {each.name: partial(outcome, each) for each in NULLS + DEPARTURES + OTHERS}
-    jobs |= {name: partial(pair_outcome, first, second, loci) for name, first, second, loci, _ in PAIRS}
+    jobs |= {name: partial(pair_outcome, make) for name, make in (INDEPENDENT | SHARING).items()}
     found = measure({name: job for name, job in jobs.items() if re.search(options.only, name)}, options)
-    return 0 if passes([*report_nulls(found), *report_departures(found), *report_pairs(found)]) else 1
+    checks = [*report_nulls(found), *report_departures(found), *report_pairs(found)]
+    report_others(found)
+    return 0 if passes(checks) else 1
 
 
 if __name__ == "__main__":

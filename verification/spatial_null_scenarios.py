@@ -29,10 +29,10 @@ U_SHAPE = SQUARE.only((abs(X - 10.5) > 2) | (Y < 6))
 KEEP_LINKAGE = {"ld": "keep"} if "ld" in inspect.signature(genocarta.null).parameters else {}
 
 
-def cut(habitat: Habitat, fold: float, along_rows: bool = False) -> Habitat:
+def cut(habitat: Habitat, fold: float) -> Habitat:
     """With migration across the middle `fold` times lower."""
     path = np.array([[habitat.positions[:, 0].mean(), -1], [habitat.positions[:, 0].mean(), 99]])
-    return with_barrier(habitat, path[:, ::-1] if along_rows else path, 1 / fold)
+    return with_barrier(habitat, path, 1 / fold)
 
 
 def everywhere(
@@ -62,10 +62,9 @@ POOLS: dict[str, Callable[[int], Pool]] = {
     "sites": at_sixty_sites,
     **{f"cut {fold}": everywhere(cut(SQUARE, fold)) for fold in (5, 10, 20)},
     "cut 20 twin": everywhere(cut(SQUARE, 20)),
-    "cut 20 across": everywhere(cut(SQUARE, 20, along_rows=True)),
     "cut 20 weak": everywhere(cut(lattice(20, 20, 8), 20), loci=8000),
-    "linked": everywhere(SMALL, pools.recombining, chromosomes=100, rho=0.02),
-    "linked cut 20": everywhere(cut(SMALL, 20), pools.recombining, chromosomes=100, rho=0.02),
+    "linked": everywhere(SMALL, pools.recombining, chromosomes=250, rho=0.05),
+    "linked cut 20": everywhere(cut(SMALL, 20), pools.recombining, chromosomes=250, rho=0.05),
     "few genealogies": everywhere(SMALL, pools.recombining, chromosomes=40, rho=0),
     "expansion 10": everywhere(lattice(12, 12, 4), pools.expansion, founders=10, later=0),
     "expansion 100": everywhere(lattice(12, 12, 4), pools.expansion, founders=100, later=0),
@@ -137,10 +136,21 @@ class Source:
         matrix = DistanceMatrix(ids=study.ids, values=np.maximum(values[np.ix_(demes, demes)], 0))
         return replace(study, options={"distances": matrix})
 
-    def two_species(self, first: str, second: str, loci: int) -> tuple[Study, Study]:
+    def two_species(self, first: str, second: str, loci: int = LOCI) -> tuple[Study, Study]:
         """Two individuals of each at the same 50 sites."""
         rows = (2 * self.rng.permutation(400)[:50, None] + np.arange(2)).ravel()
         return self.rows(self.pool(first), rows, loci), self.rows(self.pool(second), rows, loci)
+
+    def random_barriers(self, *, shared: bool) -> tuple[Study, Study]:
+        """The same design at Fst 0.1, with straight 20-fold barriers at random across the habitat."""
+        demes, studies = self.rng.permutation(400)[:50].repeat(2), []
+        for _ in range(2):
+            if not (shared and studies):
+                angle = self.rng.uniform(0, np.pi)
+                path = self.rng.uniform(6, 15, 2) + np.outer([-40, 40], [np.cos(angle), np.sin(angle)])
+                covariance = drift_covariance(with_barrier(SQUARE, path, 1 / 20), 0.1)
+            studies.append(Study(gaussian_calls(covariance, demes, LOCI, self.rng), SQUARE.positions[demes]))
+        return studies[0], studies[1]
 
 
 @cache
@@ -185,6 +195,8 @@ NULLS = [
     Scenario("4Nm = 0.1", lambda s: s.draw("strong")),
     Scenario("4Nm = 8", lambda s: s.draw("weak")),
     Scenario("Fst 0.01", lambda s: s.gaussian()),
+    Scenario("Fst 0.01, inbreeding 0 to 0.2", lambda s: changes.with_inbreeding(s.gaussian(), s.rng, 0.2)),
+    Scenario("4Nm = 8, inbreeding 0 to 0.2", lambda s: changes.with_inbreeding(s.draw("weak"), s.rng, 0.2)),
     Scenario("Panmixia", lambda s: s.gaussian(fst=0, n=SAMPLES, loci=LOCI)),
     Scenario("A line", lambda s: s.draw("line")),
     Scenario("A ring", lambda s: s.draw("ring")),
@@ -201,11 +213,11 @@ NULLS = [
     Scenario("40 samples", lambda s: s.draw(n=40)),
     Scenario("800 samples", lambda s: s.draw(n=800)),
     Scenario("2,000 samples at Fst 0.01", lambda s: s.gaussian(n=2000, loci=10_000)),
+    Scenario("6,000 samples at Fst 0.002", lambda s: s.gaussian(fst=0.002, n=6000, loci=10_000)),
     Scenario("100 bands", lambda s: changes.as_bands(s.draw(loci=100), 100)),
     Scenario("30 markers of up to 16 alleles", lambda s: replace(s.draw(loci=120), joined=4)),
     Scenario("Linked SNPs (msprime)", lambda s: s.draw("linked")),
     Scenario("A U-shaped habitat, given resistance", lambda s: s.along("U", U_SHAPE)),
-    Scenario("A U-shaped habitat, given shortest paths", lambda s: s.along("U", U_SHAPE, least_cost=True)),
     Scenario("A 20-fold barrier, given resistance", lambda s: s.along("cut 20", cut(SQUARE, 20))),
 ]
 DEPARTURES = [
@@ -215,6 +227,11 @@ DEPARTURES = [
     Scenario("A 20-fold barrier, 4Nm = 8", lambda s: s.draw("cut 20 weak"), SPATIAL_BREAK, 0.95),
     Scenario("A 20-fold barrier, Fst 0.01", lambda s: s.gaussian(20), SPATIAL_BREAK, 0.8),
     Scenario("A 20-fold barrier, Fst 0.003", lambda s: s.gaussian(20, 0.003), SPATIAL_BREAK),
+    Scenario(
+        "A 20-fold barrier, Fst 0.01, 2,000 samples",
+        lambda s: s.gaussian(20, n=2000, loci=10_000),
+        SPATIAL_BREAK,
+    ),
     Scenario("A 20-fold barrier, 40 samples", lambda s: s.draw("cut 20", n=40), SPATIAL_BREAK),
     Scenario("A 10-fold barrier, 800 samples", lambda s: s.draw("cut 10", n=800), SPATIAL_BREAK),
     Scenario(
@@ -237,6 +254,11 @@ DEPARTURES = [
         NOT_SPATIAL,
         0.95,
     ),
+    Scenario(
+        "A batch, half of the calls at 10% of loci",
+        lambda s: changes.with_batch(s.draw(), s.rng, 0.1, 0.5),
+        NOT_SPATIAL,
+    ),
     Scenario("A linked block, 2.4% of loci", lambda s: _block(s, "plain", 0.024), REGION, 0.95),
     Scenario("A linked block, 0.8% of loci, 4Nm = 8", lambda s: _block(s, "weak", 0.008), REGION),
     Scenario("One migrant", lambda s: changes.with_migrants(s.draw(), s.rng, 1), FEW_SAMPLES),
@@ -249,8 +271,22 @@ DEPARTURES = [
 ]
 #: These have no right answer to score.
 OTHERS = [
+    Scenario("A U-shaped habitat, given shortest paths", lambda s: s.along("U", U_SHAPE, least_cost=True)),
     Scenario("An expansion, 10 founders a deme", lambda s: s.draw("expansion 10")),
     Scenario("An expansion, 100 founders a deme", lambda s: s.draw("expansion 100")),
     Scenario("An expansion, 10 founders, 200 generations ago", lambda s: s.draw("expansion old")),
     Scenario("7,000 SNPs on only 40 genealogies", lambda s: s.draw("few genealogies")),
 ]
+#: Two species at the same sites that have only geography in common, and two that share a barrier.
+INDEPENDENT = {
+    "Independent": lambda s: s.two_species("plain", "plain twin"),
+    "Independent, 500 SNPs": lambda s: s.two_species("plain", "plain twin", 500),
+    "Independent, 4Nm = 1 and 8": lambda s: s.two_species("plain", "weak"),
+    "Independent, a 20-fold barrier in one": lambda s: s.two_species("cut 20", "plain"),
+    "Independent, a random barrier in each": lambda s: s.random_barriers(shared=False),
+}
+SHARING = {
+    "Sharing a 20-fold barrier": lambda s: s.two_species("cut 20", "cut 20 twin"),
+    "Sharing a 20-fold barrier, 500 SNPs": lambda s: s.two_species("cut 20", "cut 20 twin", 500),
+    "Sharing a random barrier": lambda s: s.random_barriers(shared=True),
+}

@@ -18,12 +18,12 @@ def with_migrants(study: Study, rng: Generator, count: int) -> Study:
     return replace(study, places=places, migrants=tuple(migrants.tolist()))
 
 
-def with_batch(study: Study, rng: Generator, share_of_loci: float) -> Study:
-    """In three tenths of the samples, heterozygotes at some loci lose one allele, and so do homozygotes."""
+def with_batch(study: Study, rng: Generator, share_of_loci: float, share_of_calls: float = 1) -> Study:
+    """At some loci, the calls of three tenths of the samples are off by one copy, all in one direction."""
     batch, loci = rng.random(len(study.places)) < 0.3, rng.random(len(study.calls)) < share_of_loci
     calls, cells = study.calls.copy(), np.ix_(loci, batch)
     towards = rng.choice([-1, 1], (loci.sum(), 1))
-    calls[cells] = np.clip(calls[cells] + towards * (rng.random(calls[cells].shape) < 0.5), 0, 2)
+    calls[cells] = np.clip(calls[cells] + towards * (rng.random(calls[cells].shape) < share_of_calls), 0, 2)
     return replace(study, calls=calls)
 
 
@@ -47,6 +47,13 @@ def with_two_panels(study: Study, rng: Generator) -> Study:
     """The western samples lack half of the loci."""
     west = study.places[:, 0] < np.median(study.places[:, 0])
     return with_gaps(study, rng, np.outer(rng.random(len(study.calls)) < 0.5, west))
+
+
+def with_inbreeding(study: Study, rng: Generator, most: float) -> Study:
+    """Each sample has its own inbreeding coefficient, from 0 to `most`."""
+    shape = study.calls.shape
+    lost = (study.calls == 1) & (rng.random(shape, np.float32) < rng.uniform(0, most, shape[1]))
+    return replace(study, calls=np.where(lost, 2 * rng.integers(2, size=shape, dtype=np.int8), study.calls))
 
 
 def as_bands(study: Study, loci: int) -> Study:

@@ -39,7 +39,7 @@ def recombining(habitat: Habitat, demes: np.ndarray, seed: int, chromosomes: int
         num_replicates=chromosomes,
         random_seed=seed,
     )
-    rate, parts = POOL_LOCI / chromosomes / (4 * len(habitat)), []
+    rate, parts = POOL_LOCI / chromosomes / (10 * len(habitat)), []
     for number, history in enumerate(histories):
         mutated = msprime.sim_mutations(history, rate, random_seed=seed + number, discrete_genome=False)
         copies = mutated.genotype_matrix()

@@ -44,7 +44,7 @@ def _table(screen: Screen, rows: np.ndarray, noun: str) -> Table:
 
 def misplaced_section(screen: Screen, projection: Projection | None, noun: str) -> Section:
     order, flagged = screen.ranking, int(screen.flagged.sum())
-    shown = order[: min(flagged + _RUNNERS_UP, int(screen.far.sum()), _MOST_SHOWN)]
+    shown = order[: min(flagged + _RUNNERS_UP, np.count_nonzero(screen.gain), _MOST_SHOWN)]
     everyone = counted(len(order), noun)
     sentence = f"None of the {everyone} fits a distant site clearly better than its own."
     if flagged:

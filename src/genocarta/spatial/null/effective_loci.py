@@ -38,8 +38,11 @@ def _between(first: np.ndarray, second: np.ndarray, model: Model) -> float:
 
 
 def effective_loci(markers: Markers, model: Model) -> float:
-    """The halves are alternate segments of the genome, so that linked loci stay together."""
-    return _between(markers.matrix(*markers.segments[0::2]), markers.matrix(*markers.segments[1::2]), model)
+    """The halves are alternate tenths of the genome, so that even long linked blocks stay together."""
+    parts = markers.segments
+    halves = ([part for at, part in enumerate(parts) if at * 10 // len(parts) % 2 == odd] for odd in (0, 1))
+    first, second = (markers.matrix(*half) for half in halves)
+    return _between(first, second, model)
 
 
 def too_linked(markers: Markers, model: Model, effective: float) -> bool:

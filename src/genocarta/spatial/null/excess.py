@@ -15,7 +15,8 @@ LEAST, MOST = 0.25, 1024
 #: Samples differ in their own noise, so the nugget may be this share larger at no cost.
 NUGGET_ALLOWANCE = 0.1
 _BAND_DEVIATIONS = 3
-KEEP = 2.0
+#: The nugget is cut to no less than this many times the typical spatial variance, which hides no step.
+_HARMLESS_NUGGET = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,26 +28,33 @@ class Yardstick:
     """
 
     model: Model
-    kept: float  #: The part of the nugget that stays in.
+    kept: float  #: The part of the nugget that stays in the model.
+    removed: float  #: The share of the nugget that is taken out of the PCs.
 
     @classmethod
-    def of(cls, model: Model, edge: float) -> Self:
-        return cls(model, model.nugget * min(1, KEEP * (edge - 1)))
+    def of(cls, model: Model, edge: float, n_samples: int) -> Self:
+        """Enough stays in to cover the noise of so few loci, which the PCA's noise `edge` gives."""
+        # The PCs of a large study average over more samples than the panel holds, and are cleaner for it.
+        whole = model.nugget * len(model.family.noise) / n_samples
+        needed = max(whole * min(1, (edge - 1) / 2), _HARMLESS_NUGGET * float(np.median(model.spectrum[0])))
+        return cls(model, min(model.nugget, needed), max(0, 1 - needed / whole))
 
     def without_nugget(self, scores: np.ndarray, noise_shares: np.ndarray) -> np.ndarray:
         """(samples, axes) scores, shortened by the part of each axis's `noise_shares` that is taken out."""
-        left = 1 - noise_shares * (1 - self.kept / self.model.nugget)
-        return (scores - scores.mean(axis=0)) * np.sqrt(np.maximum(left, 1e-6))
+        return (scores - scores.mean(axis=0)) * np.sqrt(np.maximum(1 - self.removed * noise_shares, 1e-6))
 
     def sizes(self, scores: np.ndarray) -> np.ndarray:
         """s' P s for each column s, with P the model's precision."""
         return np.square(self.model.whitening(self.kept).T @ scores).sum(axis=0)
 
-    def excess(self, scores: np.ndarray, band: np.ndarray) -> np.ndarray:
-        """How many times larger the spatial covariance must be to bring each size down to its band."""
+    def excess(self, scores: np.ndarray, band: np.ndarray, noisiness: np.ndarray) -> np.ndarray:
+        """How many times larger the spatial covariance must be to bring each size down to its band.
+
+        `noisiness` is 1 for an axis that noise alone could give, and less for one that stands above it.
+        """
         variances, contrasts = self.model.spectrum
         squares = np.square(contrasts.T @ scores)
-        nugget = self.kept + NUGGET_ALLOWANCE * self.model.nugget
+        nugget = self.kept + NUGGET_ALLOWANCE * self.model.nugget * np.minimum(noisiness, 1)
         low, high = np.full(len(band), LEAST), np.full(len(band), float(MOST))
         for _ in range(40):
             middle = np.sqrt(low * high)
@@ -66,7 +74,7 @@ def noise_band(sizes: np.ndarray) -> np.ndarray:
     return sizes.mean(axis=0) + _BAND_DEVIATIONS * sizes.std(axis=0, ddof=1)
 
 
-def verdict(excess: float, noise_share: float, edge: float) -> str:
+def verdict(excess: float, noisiness: float) -> str:
     if excess >= DEPARTURE:
         return STRONG if excess >= STRONG_DEPARTURE else MODERATE
-    return NOISE if (1 + NUGGET_ALLOWANCE) * edge * noise_share >= 1 else CONSISTENT
+    return NOISE if (1 + NUGGET_ALLOWANCE) * noisiness >= 1 else CONSISTENT

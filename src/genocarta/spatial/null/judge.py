@@ -17,7 +17,7 @@ from genocarta.spatial.null.fit import final_fit, pilot_fit
 from genocarta.spatial.null.hints import hints_for
 from genocarta.spatial.null.markers import Markers
 from genocarta.spatial.null.misplaced import screen_samples
-from genocarta.spatial.null.model import Family, Model
+from genocarta.spatial.null.model import Family, Model, noise_by_site
 from genocarta.spatial.null.panel import MAX_PANEL, choose_panel
 from genocarta.spatial.null.result import Component, SpatialNull
 from genocarta.spatial.null.similarity import expected_similarities, facing, middle_range
@@ -68,17 +68,17 @@ def _with_verdicts(
     markers: Markers,
 ) -> list[Component]:
     """`draws` are pairs of eigenvalues and scores. All scores have a row for each member of the panel."""
-    yardstick, nugget = Yardstick.of(model, noise_edge(len(scores), loci)), model.nugget * model.family.noise
+    edge = noise_edge(len(markers.calls), loci)
+    yardstick, nugget = Yardstick.of(model, edge, len(markers.calls)), model.nugget * model.family.noise
     shares = noise_shares(scores, nugget, np.array([each.eigenvalue for each in components]))
     scores = yardstick.without_nugget(scores, shares)
     drawn = (yardstick.without_nugget(each, noise_shares(each, nugget, values)) for values, each in draws)
     by_chance = np.array([yardstick.sizes(each) for each in drawn])
-    edge = noise_edge(len(markers.calls), loci)
+    noisiness = shares * edge
+    excesses = yardstick.excess(scores, noise_band(by_chance), noisiness).tolist()
     judged = [
-        replace(component, excess=float(excess), verdict=verdict(excess, share, edge))
-        for component, excess, share in zip(
-            components, yardstick.excess(scores, noise_band(by_chance)), shares, strict=True
-        )
+        replace(component, excess=excess, verdict=verdict(excess, noisy))
+        for component, excess, noisy in zip(components, excesses, noisiness, strict=True)
     ]
     if departing := [axis for axis, component in enumerate(judged) if component.departs]:
         surpluses = (yardstick.sizes(scores) - by_chance.mean(axis=0))[departing]
@@ -121,8 +121,9 @@ def judge(
     )
     matrix = markers.matrix(*markers.segments)
 
-    noise = np.ones(len(panel.rows)) if screened.sizes is None else 1 / screened.sizes[markers.rows]
-    pilot = pilot_fit(Family.at(space.with_samples(panel.rows), noise), matrix)
+    places = space.with_samples(panel.rows)
+    noise = noise_by_site(matrix, places.site) if screened.sizes is None else 1 / screened.sizes[markers.rows]
+    pilot = pilot_fit(Family.at(places, noise), matrix)
     loci = effective_loci(markers, pilot)
     model = final_fit(pilot, matrix, noise_edge(len(matrix), loci))
 
@@ -139,8 +140,9 @@ def judge(
         components = _with_verdicts(components, scores[panel.rows, :pcs], own, model, loci, markers)
 
     expected = sampler.expected()[:, : max(dims, _MOST_TIES)][panel.stand_in]
+    maps = (sampler.scores(draw, dims) for draw in draws)
     with_geography, with_expected = expected_similarities(
-        target, on_map, scores[:, :dims], expected[:, :dims], (sampler.scores(draw, dims) for draw in draws)
+        target, on_map, scores[:, :dims], expected[:, :dims], maps
     )
     screen = screen_samples(matrix, model, loci, markers, space, panel, used)
     return SpatialNull(

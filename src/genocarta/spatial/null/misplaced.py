@@ -1,7 +1,8 @@
 """Step 8: samples whose genotypes fit another site better than their own.
 
 One migrant often moves no PC, so this screen works on the whole matrix. Each sample is predicted from the
-others as if it stood at each site in turn. Its *gain* is the share of the error that the best site saves.
+others as if it stood at each site in turn. Its *gain* is the share of the error that the best site saves
+over the best one near home. Home alone would not do: beside a barrier it is predicted from both sides.
 """
 
 from functools import partial
@@ -17,12 +18,14 @@ from genocarta.spatial.null.panel import Panel
 from genocarta.spatial.null.result import Screen
 from genocarta.spatial.null.space import Space
 
-#: The best site must be this share of the study's diameter away.
-FAR = 0.1
-#: This gain is enough. So is a smaller one that is `OF_A_NATIVE` of what a native of that site would have.
-GAIN, OF_A_NATIVE = 0.05, 0.5
-#: The log likelihood ratio must exceed the log of this many times the number of samples.
-ODDS_PER_SAMPLE = 1000
+#: Sites within this share of the study's diameter of a sample's own are near home.
+NEAR = 0.1
+#: This gain is enough. Where sites differ little, so is this share of a typical migrant's gain.
+GAIN, OF_A_MIGRANT = 0.05, 0.2
+#: The likelihood ratio of the two sites must also exceed this many times the number of samples.
+ODDS_PER_SAMPLE = 5000
+#: Among few loci one shared rare allele can decide, so at this many the evidence counts half.
+_FEW_LOCI = 100
 #: Samples outside the panel are predicted from this many of the smoothest patterns in it.
 SMOOTH_PATTERNS = 96
 _ROWS_AT_ONCE = 4096
@@ -63,13 +66,15 @@ def _products(markers: Markers, vectors: np.ndarray) -> tuple[np.ndarray, np.nda
     return sums[:, :-1], sums[:, -1]
 
 
-def _best(errors: np.ndarray, home: np.ndarray) -> np.ndarray:
-    """Rows of (best site, error at home, error there)."""
-    return np.column_stack([errors.argmin(axis=1), errors[np.arange(len(home)), home], errors.min(axis=1)])
+def _best(errors: np.ndarray, near: np.ndarray) -> np.ndarray:
+    """Rows of (best site, least error near home, least error)."""
+    return np.column_stack(
+        [errors.argmin(axis=1), errors.min(axis=1, where=near, initial=np.inf), errors.min(axis=1)]
+    )
 
 
 def _best_outside(
-    matrix: np.ndarray, model: Model, markers: Markers, rows: np.ndarray, home: np.ndarray
+    matrix: np.ndarray, model: Model, markers: Markers, rows: np.ndarray, near: np.ndarray
 ) -> np.ndarray:
     noise = model.family.noise
     variances, contrasts = (each[..., -SMOOTH_PATTERNS:] for each in model.spectrum)
@@ -80,10 +85,18 @@ def _best_outside(
     products, diagonal = (each[rows] for each in _products(markers, patterns))
     return np.vstack(
         [
-            _best(diagonal[span, None] - 2 * products[span] @ mixtures + spread, home[span])
+            _best(diagonal[span, None] - 2 * products[span] @ mixtures + spread, near[span])
             for span in spans(len(rows), _ROWS_AT_ONCE)
         ]
     )
+
+
+def _typical_gain(matrix: np.ndarray, model: Model, error_at_home: float) -> float:
+    """The gain of a migrant between two sites picked at random."""
+    weights = _predictors(model)
+    guesses = weights.T @ matrix @ weights
+    apart = float(np.median(guesses.diagonal() + guesses.diagonal()[:, None] - 2 * guesses))
+    return apart / (apart + error_at_home)
 
 
 def screen_samples(
@@ -96,24 +109,22 @@ def screen_samples(
     rows: np.ndarray,
 ) -> Screen:
     """`space` holds every sample to screen, and `rows` finds them among the markers' genotypes."""
-    home, n = panel.stand_in, len(rows)
-    found = np.empty((n, 3)) if panel.is_everyone else _best_outside(matrix, model, markers, rows, home)
-    found[panel.rows] = _best(errors_within(matrix, model), np.arange(len(matrix)))
+    near, n = model.family.space.distances() < NEAR * model.family.diameter, len(rows)
+    found = np.empty((n, 3))
+    if not panel.is_everyone:
+        found = _best_outside(matrix, model, markers, rows, near[panel.stand_in])
+    found[panel.rows] = _best(errors_within(matrix, model), near)
     best, at_home, at_best = found[:, 0].astype(int), *np.maximum(found[:, 1:], 1e-12 * matrix.trace()).T
     gain = 1 - at_best / at_home
 
-    weights = _predictors(model)
-    predictions = weights.T @ matrix @ weights
-    apart = predictions[home, home] + predictions[best, best] - 2 * predictions[home, best]
-    large = gain >= np.minimum(GAIN, OF_A_NATIVE * apart / at_home)
-    beyond_chance = effective_loci / 2 * np.log(at_home / at_best) >= np.log(ODDS_PER_SAMPLE * n)
-    far = model.family.space.distances()[home, best] >= FAR * model.family.diameter
+    large = gain >= min(GAIN, OF_A_MIGRANT * _typical_gain(matrix, model, float(np.median(at_home))))
+    trusted_loci = effective_loci**2 / (effective_loci + _FEW_LOCI)
+    beyond_chance = trusted_loci / 2 * np.log(at_home / at_best) >= np.log(ODDS_PER_SAMPLE * n)
     return Screen(
         ids=space.ids,
         locations=space.locations,
         planar=space.planar,
         gain=gain,
         best=np.where(gain > 0, panel.rows[best], np.arange(n)),
-        far=far,
-        flagged=large & beyond_chance & far,
+        flagged=large & beyond_chance,
     )

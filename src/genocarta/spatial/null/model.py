@@ -14,6 +14,8 @@ from genocarta.spatial.null.space import NO_STRETCH, Space
 
 RANGES = 6
 _SHORTEST_RANGE = 1 / 500
+#: A site with this many samples has its own level of noise, within this factor of the usual.
+_SITE_SIZE, _SITE_FACTOR = 4, 2
 
 
 def centred(matrix: np.ndarray) -> np.ndarray:
@@ -25,12 +27,23 @@ def _without_negative_variance(matrix: np.ndarray) -> np.ndarray:
     return vectors * np.maximum(values, 0) @ vectors.T
 
 
+def noise_by_site(matrix: np.ndarray, site: np.ndarray) -> np.ndarray:
+    """Each sample's share of the nugget. Sites differ in diversity even under distance decay alone."""
+    spread = np.full(len(site), np.nan)
+    for label in np.flatnonzero(np.bincount(site) >= _SITE_SIZE):
+        own = matrix[np.ix_(site == label, site == label)]
+        differences = own.diagonal() + own.diagonal()[:, None] - 2 * own
+        spread[site == label] = max(np.median(differences[np.triu_indices(len(own), 1)]), 1e-12)
+    usual = np.nanmedian(spread) if np.isfinite(spread).any() else 1
+    return np.clip(np.nan_to_num(spread / usual, nan=1), 1 / _SITE_FACTOR, _SITE_FACTOR)
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Family:
     """The curves on offer at some samples."""
 
     space: Space
-    noise: np.ndarray  #: Each row's share of the nugget: 1, or less for a larger population.
+    noise: np.ndarray  #: Each row's share of the nugget: about 1, or 1 over the size of a population.
     diameter: float
     ranges: np.ndarray
 

@@ -85,8 +85,7 @@ class Screen:
     locations: np.ndarray
     planar: bool
     gain: np.ndarray
-    best: np.ndarray  #: The row of a sample at that site.
-    far: np.ndarray  #: Whether that site is far from its own.
+    best: np.ndarray  #: The row of a sample at that site; its own, if no distant site fits better.
     flagged: np.ndarray
 
     @property
@@ -96,8 +95,8 @@ class Screen:
 
     @property
     def ranking(self) -> np.ndarray:
-        """The rows by gain: the flagged first, then others with a far best site, then the rest."""
-        return np.lexsort((np.array(self.ids), -self.gain, ~self.far, ~self.flagged))
+        """The rows by gain, with the flagged first."""
+        return np.lexsort((np.array(self.ids), -self.gain, ~self.flagged))
 
     def misplaced(self) -> tuple[Misplaced, ...]:
         distances = self.distances

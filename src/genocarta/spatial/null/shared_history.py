@@ -8,8 +8,11 @@ import numpy as np
 from genocarta.data.groups import NO_GROUP, group_means, renumbered
 from genocarta.geography.sites import find_sites
 from genocarta.spatial.null.result import ExpectedT
-from genocarta.spatial.null.similarity import beside_draws
+from genocarta.spatial.null.similarity import BEND_FROM_EXPECTED, beside_draws
 from genocarta.spatial.null.stored import FittedNull
+
+#: A random bend is a mixture of the compared axes and of so many more.
+_BENDING_AXES = 8
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -44,21 +47,42 @@ def in_both(ours: np.ndarray, theirs: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return labels[: len(ours)], labels[len(ours) :]
 
 
-def _shapes(side: Side, seed: np.random.SeedSequence) -> np.ndarray:
-    """The observed map and then maps from the null, centred and of unit size; (maps, points, axes)."""
+def _unit(maps: np.ndarray) -> np.ndarray:
+    maps = maps - maps.mean(axis=1, keepdims=True)
+    return maps / np.maximum(np.linalg.norm(maps, axis=(1, 2), keepdims=True), 1e-300)
+
+
+def _similarities(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """t between each of two stacks of (points, axes) maps that are centred and of unit size."""
+    products = np.tensordot(ours, theirs, (1, 1)).transpose(0, 2, 1, 3)
+    return np.minimum(np.linalg.svd(products, compute_uv=False).sum(axis=-1), 1)
+
+
+def _maps(side: Side, seed: np.random.SeedSequence) -> np.ndarray:
+    """The observed map, and then maps with a history of their own; (maps, points, axes).
+
+    A map that departs from its null would match no draw, and so could never be shown to share anything.
+    So the draws are bent as far as the observed map is beyond the null's range, each in a random way.
+    """
     sampler, count = side.null.sampler, max(side.axes) + 1
-    maps = [side.scores, *(sampler.scores(draw, count) for draw in sampler.draws(count, seed))]
-    points = np.array([group_means(scores[:, side.axes], side.point) for scores in maps])
-    points -= points.mean(axis=1, keepdims=True)
-    return points / np.linalg.norm(points, axis=(1, 2), keepdims=True)
+    expected = group_means(sampler.expected()[:, : count + _BENDING_AXES][sampler.cell], side.point)
+    drawn = (sampler.scores(draw, count) for draw in sampler.draws(count, seed))
+    maps = _unit(
+        np.array([group_means(scores[:, side.axes], side.point) for scores in (side.scores, *drawn)])
+    )
+    angles = np.arccos(_similarities(maps, _unit(expected[None, :, side.axes])))[:, 0]
+    allowed = np.quantile(angles[1:], 0.975) ** 2 + (2 * BEND_FROM_EXPECTED) ** 2
+    bend = np.sqrt(max(angles[0] ** 2 - allowed, 0))
+    mixtures = np.random.default_rng(seed).standard_normal((len(maps) - 1, expected.shape[1], len(side.axes)))
+    maps[1:] = _unit(np.cos(bend) * maps[1:] + np.sin(bend) * _unit(expected @ mixtures))
+    return maps
 
 
 def shared_history(first: Side, second: Side, seed: int) -> SharedHistory:
     """Test t against every pairing of a draw from one null with a draw from the other."""
-    ours, theirs = map(_shapes, (first, second), np.random.SeedSequence(seed).spawn(2))
-    products = np.tensordot(ours, theirs, (1, 1)).transpose(0, 2, 1, 3)
-    t = np.minimum(np.linalg.svd(products, compute_uv=False).sum(axis=-1), 1)
+    ours, theirs = map(_maps, (first, second), np.random.SeedSequence(seed).spawn(2))
+    t = _similarities(ours, theirs)
     observed, drawn = float(t[0, 0]), t[1:, 1:]
     # The pairs reuse the draws, so P claims no more than one round of them can resolve.
     p_value = (1 + len(drawn) * np.mean(drawn >= observed)) / (1 + len(drawn))
-    return SharedHistory(t=beside_draws(observed, drawn.ravel()), p_value=float(p_value), n=ours.shape[1])
+    return SharedHistory(t=beside_draws(observed, drawn), p_value=float(p_value), n=ours.shape[1])

@@ -1,6 +1,7 @@
 """Step 9: the Procrustes similarities that distance decay alone would give."""
 
 from collections.abc import Iterable
+from statistics import NormalDist
 
 import numpy as np
 
@@ -9,7 +10,12 @@ from genocarta.comparison.target import Target
 from genocarta.spatial.null.result import ExpectedT
 
 #: An expected axis with at least this share of a neighbour's eigenvalue may trade places with it.
-TIED = 0.8
+TIED = 0.85
+#: The model knows nothing of a habitat's edges, which bend the map by more than thousands of loci leave in
+#: doubt. These are the standard deviations, on simulated lattices, of the change in the angle arccos t with
+#: geography, and of the angle between the model's expected map and the true one.
+BEND_FROM_GEOGRAPHY, BEND_FROM_EXPECTED = 0.04, 0.08
+_NORMAL_QUANTILES = np.array([NormalDist().inv_cdf(share) for share in np.arange(0.01, 1, 0.02)])
 
 
 def middle_range(values: np.ndarray) -> tuple[float, float]:
@@ -17,8 +23,8 @@ def middle_range(values: np.ndarray) -> tuple[float, float]:
     return low, high
 
 
-def beside_draws(observed: float, draws: Iterable[float]) -> ExpectedT:
-    values = np.fromiter(draws, float)
+def beside_draws(observed: float, draws: np.ndarray) -> ExpectedT:
+    values = draws.ravel()
     return ExpectedT(
         observed=observed,
         median=float(np.median(values)),
@@ -48,7 +54,11 @@ def expected_similarities(
         return max(fit_procrustes(source, plane).t for plane in planes), fit_procrustes(source, typical).t
 
     seen, drawn = both(observed), np.array([both(scores) for scores in maps])
-    return beside_draws(seen[0], drawn[:, 0]), beside_draws(seen[1], drawn[:, 1])
+    angles = np.arccos(drawn[:, :1]) + BEND_FROM_GEOGRAPHY * _NORMAL_QUANTILES
+    return (
+        beside_draws(seen[0], np.abs(np.cos(angles))),
+        beside_draws(seen[1], drawn[:, 1:] * np.cos(BEND_FROM_EXPECTED * _NORMAL_QUANTILES)),
+    )
 
 
 def facing(expected: np.ndarray, observed: np.ndarray) -> np.ndarray:
