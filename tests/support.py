@@ -4,15 +4,19 @@ Calls are integer arrays (loci, samples) of 0, 1 or 2 copies, with -1 for missin
 """
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 from bed_reader import to_bed
 from click.testing import CliRunner
 
 from genocarta.cli.main import main
+from genocarta.data.distances import DistanceMatrix
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.loci import Loci, Locus
+from genocarta.data.map import Map
 from genocarta.data.packed import pack, packed_blocks
+from genocarta.data.sheet import SampleSheet
 
 
 def sample_ids(count):
@@ -81,3 +85,26 @@ def write_sheet(path, places, ids=None, **more):
 def cli(*arguments):
     """Run the command line in this process. The result has exit_code, stdout and stderr."""
     return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+def as_dense(genotypes):
+    return replace(genotypes, blocks=tuple(block.to_dense() for block in genotypes.blocks))
+
+
+def as_map(points, ids=None):
+    points = np.asarray(points, float)
+    axes = tuple(f"A{axis + 1}" for axis in range(points.shape[1]))
+    return Map(ids=tuple(ids or sample_ids(len(points))), axes=axes, coordinates=points)
+
+
+def as_sheet(places, ids=None, planar=False, **columns):
+    return SampleSheet(
+        ids=tuple(ids or sample_ids(len(places))),
+        coordinates=np.asarray(places, float),
+        planar=planar,
+        columns={name: tuple(map(str, cells)) for name, cells in columns.items()},
+    )
+
+
+def as_matrix(values, ids=None):
+    return DistanceMatrix(ids=tuple(ids or sample_ids(len(values))), values=np.asarray(values, float))

@@ -18,6 +18,7 @@ from genocarta.io.maps import read_map
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.comparisons import MantelOptions
 from genocarta.runtime.options.groups import Fitting, Permuting
+from genocarta.spatial.layout import THIN, principal_directions
 
 
 def map_from(source: Any, *, scale_axes: bool = False, **options: Any) -> Map:
@@ -67,10 +68,19 @@ def permuted_together(roster: Roster, ids: tuple[str, ...]) -> np.ndarray | None
 def other_map_of(roster: Roster, source: Map, other: Map, options: Fitting) -> Target:
     ids = source.ids
     target = map_target(source, other, level=options.level, groups=roster.groups(ids), left_out={})
-    together = permuted_together(roster, ids)
-    if together is not None and target.level == "individual":
-        units = renumbered(together[first_members(target.point)], np.arange(len(target.unit)))
-        target = replace(target, unit=units) if units.max() + 1 >= MIN_POINTS else target
+    if target.level == "individual":
+        together, order = permuted_together(roster, ids), np.arange(len(target.unit))
+        # Points that coincide on either map come from one site, whether or not a sheet says so.
+        groupings = [
+            np.unique(target.points(each), axis=0, return_inverse=True)[1]
+            for each in (target.planes[0], source.coordinates)
+        ]
+        groupings += [] if together is None else [together[first_members(target.point)]]
+        units = [renumbered(each.ravel(), order) for each in groupings]
+        target = replace(
+            target,
+            unit=min((each for each in units if each.max() + 1 >= MIN_POINTS), key=np.max, default=order),
+        )
     return replace(target, strata=strata_column(roster, ids, options))
 
 
@@ -82,9 +92,9 @@ def sites_of(analysis: Analysis, options: Fitting) -> Target:
     return geography_of(analysis.roster, analysis.result.map.ids, placed, options)
 
 
-def _is_line(points: np.ndarray) -> bool:
-    spreads = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
-    return bool(spreads[1] < 0.02 * spreads[0])
+def _is_line(sites: np.ndarray) -> bool:
+    along, across = principal_directions(sites)[0]
+    return bool(across <= THIN * along)
 
 
 def with_fit(

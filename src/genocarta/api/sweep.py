@@ -99,14 +99,17 @@ class _Sweeper:
 
 
 def _warnings(found: Sweep) -> list[str]:
-    warnings = []
-    for step in found.steps:
-        emptied = [name for name, size in step.groups.items() if not size]
-        if step.problem:
-            warnings.append(f"There is no map for {found.rule(step)}: {step.problem}")
-        elif emptied:
+    warnings = [
+        f"There is no map for {found.rule(step)}: {step.problem}" for step in found.steps if step.problem
+    ]
+    lost: set[str] = set()
+    for step in sorted(found.steps, key=lambda step: -step.samples):
+        emptied = [name for name, size in step.groups.items() if not size and name not in lost]
+        if emptied and not step.problem:
+            lost.update(emptied)
             warnings.append(
-                f"{found.rule(step)} leaves no sample of {listed(emptied)}, so its t is for the other groups."
+                f"{found.rule(step)} leaves no sample of {listed(emptied)}, so from there on t is for the "
+                "other groups."
             )
     return warnings
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 #: Vectors that `gram_times` multiplies at once.
 BLOCK_VECTORS = 16
+#: The planes of `zygosity`.
+NO_DIPLOID_CALL, ONE_COPY, TWO_COPIES = range(3)
 
 #: Given `rows`, adds to an array of shape (2, rows, samples). Entries (i, j) and (j, i) then add up to the
 #: loci called in both, and to the share of alleles that the two do not have in common at those loci.
@@ -46,7 +48,14 @@ class AlleleCounts:
 
 
 class Columns(Protocol):
-    """A block standardised into a matrix Z of shape (samples, columns), with 0 for a missing call."""
+    """A block standardised into a matrix Z of shape (samples, columns), with 0 for a missing call.
+
+    Column c stands for entry c of the block's `counts`; a packed block leaves out the second alleles.
+    """
+
+    @property
+    def factor(self) -> np.ndarray:
+        """What each column's deviations in share are multiplied by."""
 
     def __len__(self) -> int:
         """The number of columns."""
@@ -56,6 +65,9 @@ class Columns(Protocol):
 
     def gram_times(self, vectors: np.ndarray) -> np.ndarray:
         """Z Z' `vectors`, for float32 `vectors` of shape (samples, BLOCK_VECTORS)."""
+
+    def transposed_times(self, vectors: np.ndarray) -> np.ndarray:
+        """Z' `vectors`, for the same `vectors`."""
 
     def squares(self) -> np.ndarray:
         """The diagonal of Z Z'."""
@@ -75,6 +87,19 @@ class Block(Protocol):
         """Loci called both in each chosen sample and in each sample; shape (chosen, samples)."""
 
     def mismatches(self) -> Mismatches: ...
+
+    def shares_of(self, loci: np.ndarray, alleles: np.ndarray) -> np.ndarray:
+        """float32 (len(loci), samples), with NaN for no call.
+
+        `loci` are positions in the block. `alleles` count from 0 at each; -1 is one that nobody has.
+        """
+
+    def zygosity(self) -> np.ndarray:
+        """Bit planes, laid out as in `kernels.planes`, of where a sample has no, one or both copies.
+
+        The planes are NO_DIPLOID_CALL, ONE_COPY and TWO_COPIES of an allele. A locus with two alleles is
+        one bit, and a locus with more has a bit for each.
+        """
 
     def pair_sums(self, term: PairTerm) -> np.ndarray:
         """The term for samples i and j, summed over the loci called in both; shape (i, j)."""

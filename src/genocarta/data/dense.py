@@ -42,6 +42,22 @@ class DenseBlock:
         called = np.ascontiguousarray(self.ploidy.T > 0, np.float32)
         return partial(add_mismatches, np.ascontiguousarray(self.shares().T), called)
 
+    def shares_of(self, loci: np.ndarray, alleles: np.ndarray) -> np.ndarray:
+        rows = np.searchsorted(self.locus, loci) + alleles
+        held = (alleles >= 0) & (rows < np.searchsorted(self.locus, loci, "right"))
+        factor = held.astype(np.float32)
+        return standardise(self.copies[rows * held], self.ploidy, loci, 0 * factor, factor, np.nan)
+
+    def zygosity(self) -> np.ndarray:
+        first = np.diff(self.locus, prepend=-1) > 0
+        rows = first | (np.bincount(self.locus)[self.locus] > 2)
+        copies = self.copies[rows]
+        diploid = (self.ploidy[self.locus[rows]] == 2) & (copies == np.round(copies))
+        sets = np.stack([~diploid.T, (diploid & (copies == 1)).T, (diploid & (copies == 2)).T])
+        sets = np.pad(sets, ((0, 0), (0, -sets.shape[1] % 8), (0, -sets.shape[2] % 64)))
+        words = np.ascontiguousarray(np.packbits(sets, axis=2)).view(np.uint64)
+        return np.ascontiguousarray(words.reshape(3, -1, 8, words.shape[2]).transpose(1, 3, 0, 2))
+
     def pair_sums(self, term: PairTerm) -> np.ndarray:
         shares, called = self.shares().astype(float), (self.ploidy > 0).astype(float)
         first = np.searchsorted(self.locus, np.arange(len(self.loci)))
@@ -101,6 +117,9 @@ class DenseColumns:
     def gram_times(self, vectors: np.ndarray) -> np.ndarray:
         rows = self.to_array(slice(None))
         return rows.T @ (rows @ vectors)
+
+    def transposed_times(self, vectors: np.ndarray) -> np.ndarray:
+        return self.to_array(slice(None)) @ vectors
 
     def squares(self) -> np.ndarray:
         return np.square(self.to_array(slice(None))).sum(axis=0, dtype=float)

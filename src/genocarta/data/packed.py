@@ -10,6 +10,7 @@ from genocarta.data.block import AlleleCounts, Mismatches, PairTerm
 from genocarta.data.dense import DenseBlock
 from genocarta.kernels import packed as kernels
 from genocarta.kernels import planes
+from genocarta.kernels.loadings import transposed_times
 from genocarta.kernels.overlaps import Overlaps
 from genocarta.kernels.planes import CARRIER, HOMOZYGOTE, UNCALLED
 from genocarta.runtime.parallel import spans
@@ -61,6 +62,16 @@ class PackedBlock:
     def mismatches(self) -> Mismatches:
         return partial(_add_mismatches, Overlaps.of(planes.minor_sets(self.packed, self.rows, self.samples)))
 
+    def shares_of(self, loci: np.ndarray, alleles: np.ndarray) -> np.ndarray:
+        shares = np.array([SHARE_OF_CODE, 1 - SHARE_OF_CODE, np.zeros(4)], np.float32)
+        shares[:, kernels.MISSING] = np.nan
+        return kernels.expand(self.packed, self.rows[loci], self.samples, shares[np.minimum(alleles, 2)])
+
+    def zygosity(self) -> np.ndarray:
+        sets = planes.minor_sets(self.packed, self.rows, self.samples)
+        sets[:, :, CARRIER] ^= sets[:, :, HOMOZYGOTE]
+        return sets
+
     def pair_sums(self, term: PairTerm) -> np.ndarray:
         bits, n = planes.bit_planes(self.packed, self.rows, self.samples), len(self.samples)
         two, one, none = (planes.with_codes(bits, code) for code in (0, 2, 3))
@@ -77,7 +88,7 @@ class PackedBlock:
         # The two alleles' deviations differ only in sign, so one column carries both weights.
         factor = np.sqrt(weight.reshape(2, -1).sum(axis=0))
         values = (SHARE_OF_CODE - centre[: len(self.rows), None]) * CALLED_CODE * factor[:, None]
-        return PackedColumns(self, values.astype(np.float32))
+        return PackedColumns(self, values.astype(np.float32), factor)
 
     def subset(self, *, samples: np.ndarray | None = None, loci: np.ndarray | None = None) -> Self:
         block = self if loci is None else replace(self, rows=self.rows[loci], loci=self.loci[loci])
@@ -106,6 +117,7 @@ class PackedBlock:
 class PackedColumns:
     block: PackedBlock
     values: np.ndarray  #: (loci, 4): the standardised value of each code.
+    factor: np.ndarray
 
     def __len__(self) -> int:
         return len(self.values)
@@ -118,6 +130,10 @@ class PackedColumns:
     def gram_times(self, vectors: np.ndarray) -> np.ndarray:
         block = self.block
         return kernels.gram_times(block.packed, block.rows, block.samples, self.values, vectors)
+
+    def transposed_times(self, vectors: np.ndarray) -> np.ndarray:
+        block = self.block
+        return transposed_times(block.packed, block.rows, block.samples, self.values, vectors)
 
     def squares(self) -> np.ndarray:
         return kernels.sum_values(self.block.packed, self.block.rows, self.block.samples, self.values**2)

@@ -1,0 +1,59 @@
+import pytest
+
+import genocarta
+
+from support import as_genotypes, spatial_calls
+
+GENOTYPES = as_genotypes(spatial_calls(10, 100)[0])
+
+
+def contents(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+def test_a_rerun_replaces_the_earlier_result_and_nothing_else(tmp_path):
+    genocarta.pca(GENOTYPES, out=tmp_path, figures=True)
+    (tmp_path / "figures/mine.txt").write_text("mine")
+    genocarta.distance(GENOTYPES, out=tmp_path)
+    assert set(contents(tmp_path)) == {
+        ".genocarta.json",
+        "summary.json",
+        "samples.tsv",
+        "distances.tsv",
+        "figures/mine.txt",
+    }
+
+
+@pytest.mark.parametrize("name", ["samples.tsv", "map.tsv"])
+@pytest.mark.parametrize("earlier_run", [False, True])
+def test_a_file_that_the_user_wrote_or_edited_is_never_overwritten(tmp_path, name, earlier_run):
+    if earlier_run:
+        genocarta.pca(GENOTYPES, out=tmp_path)
+    (tmp_path / name).write_text("mine")
+    before = contents(tmp_path)
+    with pytest.raises(genocarta.InputError, match="would overwrite this file"):
+        genocarta.pca(GENOTYPES, out=tmp_path)
+    assert contents(tmp_path) == before
+
+
+def test_an_input_in_the_earlier_result_is_not_replaced(tmp_path):
+    genocarta.distance(GENOTYPES, out=tmp_path)
+    with pytest.raises(genocarta.InputError, match="belongs to the earlier result"):
+        genocarta.mds(tmp_path / "distances.tsv", out=tmp_path)
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_a_failure_while_writing_leaves_the_earlier_result_whole(tmp_path, monkeypatch, failure):
+    genocarta.pca(GENOTYPES, out=tmp_path / "old")
+    before = contents(tmp_path)
+
+    def fail(*arguments):
+        raise failure
+
+    monkeypatch.setattr("genocarta.api.result.write_table", fail)
+    for out in ("old", "new"):
+        with pytest.raises((KeyboardInterrupt, genocarta.InputError)):
+            genocarta.pca(GENOTYPES, out=tmp_path / out, pcs=3)
+    assert contents(tmp_path) == before and [path.name for path in tmp_path.iterdir()] == ["old"]
