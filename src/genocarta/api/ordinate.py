@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from genocarta.api.linkage import ordinate_thinned
 from genocarta.api.populations import pooled, population_of
 from genocarta.api.result import Result
 from genocarta.api.roster import Roster
 from genocarta.api.study import Study
-from genocarta.ordination.method import Method, by_population, choose_method
+from genocarta.ordination.method import Method, PcaMethod, by_population, choose_method
 from genocarta.ordination.result import Ordination
 from genocarta.quality.filters import AlleleRule, Screened, screen
 from genocarta.runtime.phrases import counted
@@ -66,5 +67,10 @@ def ordinate(study: Study, options: Any, provenance: Provenance) -> Analysis:
     """`options` is a `Studying` that is also a `Pca`, an `Mds` or both."""
     method = choose_method(options, study.genotypes.kind)
     screened, roster = select(study, options, method.rule, placing=True)
-    result = with_map(described(study, screened, roster, provenance), method.ordinate(screened), roster)
+    if isinstance(method, PcaMethod) and options.ld == "auto" and not options.no_filter:
+        thinning = ordinate_thinned(screened, method)
+        screened, ordination = thinning.screened, thinning.ordination
+    else:
+        ordination = method.ordinate(screened)
+    result = with_map(described(study, screened, roster, provenance), ordination, roster)
     return Analysis(result=result, study=study, screened=screened, method=method, roster=roster)

@@ -1,6 +1,6 @@
 """Principal components of genotypes."""
 
-from functools import partial
+from functools import cache, partial
 from operator import methodcaller
 
 import numpy as np
@@ -11,9 +11,10 @@ from genocarta.data.map import Map
 from genocarta.ordination import eigen, pairwise
 from genocarta.ordination.covariance import ImplicitCovariance, covariance_matrix
 from genocarta.ordination.eigen import Eigenpairs
+from genocarta.ordination.loadings import find_loadings
 from genocarta.ordination.placement import place
 from genocarta.ordination.result import Ordination
-from genocarta.ordination.scaling import standardise
+from genocarta.ordination.scaling import counted_and_standardised
 from genocarta.quality.filters import Screened
 from genocarta.quality.overlap import joint_calls, thin_limit
 from genocarta.runtime.parallel import map_blocks, sum_blocks
@@ -90,20 +91,24 @@ def _eigenpairs(
 def principal_components(
     screened: Screened, *, pcs: int, scale: str, missing: str, start: np.ndarray | None = None
 ) -> Ordination:
-    """The leading axes of the samples in use, with any nearly empty samples placed on them.
+    """The leading axes of the samples in use, with the others placed on them.
 
     `start`, from `warm_start`, makes them quicker to find, and leaves out the Tracy-Widom tests.
     """
     genotypes = screened.used
     n = len(genotypes.ids)
-    columns = list(map_blocks(partial(standardise, scale=scale, rule=screened.rule), genotypes.blocks))
+    scaled = list(
+        map_blocks(partial(counted_and_standardised, scale=scale, rule=screened.rule), genotypes.blocks)
+    )
+    columns = [each for _, each in scaled]
     pairs, trace = _eigenpairs(screened, columns, min(pcs, n - 1), missing, start)
     pairs = pairs.positive()
     axes = len(pairs.values)
 
     ids, scores = genotypes.ids, pairs.scores
+    loadings = cache(partial(find_loadings, genotypes, scaled, screened.calls, scores, trace))
     if screened.patchy is not None:
-        placed = place(genotypes.blocks, screened.patchy.blocks, scores, trace, scale, screened.rule)
+        placed = place(screened.patchy, loadings(), screened.inherited(scores))
         ids, scores = ids + screened.patchy.ids, np.vstack([scores, placed])
     names = tuple(f"PC{axis + 1}" for axis in range(axes))
 
@@ -120,5 +125,6 @@ def principal_components(
         missing=missing,
         residuals=pairs.residuals,
         tracy_widom=tests,
+        loadings=loadings,
         map=screened.in_order(Map(ids=ids, axes=names, coordinates=scores, source=genotypes.source)),
     )

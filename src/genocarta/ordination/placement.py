@@ -1,61 +1,94 @@
 """Placing samples on axes that they did not shape, by least squares on the loci they have."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from genocarta.data.block import Block
-from genocarta.ordination.covariance import column_spans
-from genocarta.ordination.scaling import centres_and_weights
-from genocarta.quality.filters import AlleleRule
-from genocarta.runtime.parallel import sum_blocks
+from genocarta.data.genotypes import Genotypes
+from genocarta.ordination.loadings import Loadings, trailing_mean
+from genocarta.runtime.parallel import map_blocks, spans
+from genocarta.runtime.progress import track
 
-#: An axis that is mostly noise is stretched by no more than this.
+#: An axis of an MDS that is mostly noise is stretched by no more than this.
 MAX_STRETCH = 2
+#: Runs of neighbouring loci that are left out in turn to measure a position's uncertainty.
+SEGMENTS = 50
+_CELLS_AT_ONCE = 1 << 21
 
 
 def unshrunk(placed: np.ndarray, scores: np.ndarray, trace: float) -> np.ndarray:
-    """Newcomers' least-squares scores, on the scale of the reference samples' `scores`.
+    """Newcomers' scores in an MDS, on the scale of the reference samples' `scores`.
 
     Part of each axis is the reference samples' own noise, about one typical trailing eigenvalue of it.
-    A newcomer does not share that noise, so plain least squares pulls it towards the centre.
+    A newcomer does not share that noise, so it is pulled towards the centre.
     """
     values = np.square(scores).sum(axis=0)
-    trailing = len(scores) - 1 - len(values)
-    noise = max(0, trace - values.sum()) / trailing if trailing > 0 else values[-1]
-    return placed / np.maximum(1 - noise / values, 1 / MAX_STRETCH)
+    return placed / np.maximum(1 - trailing_mean(values, trace, len(scores)) / values, 1 / MAX_STRETCH)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Plain least-squares scores, with a row for each sample."""
+
+    scores: np.ndarray
+    covariances: np.ndarray  #: (samples, axes, axes)
+    #: What corrects each score for shrinkage. It stops short where the score would be all noise.
+    stretch: np.ndarray
 
 
 def _normal_equations(
-    scores: np.ndarray, scale: str, rule: AlleleRule, blocks: tuple[Block, Block]
+    genotypes: Genotypes, loadings: Loadings, homes: np.ndarray, rows: np.ndarray
 ) -> np.ndarray:
-    """[V'V | V'z] over each new sample's calls, with V the loadings; shape (new, axes, axes + 1)."""
-    scaling = centres_and_weights(blocks[0], scale, rule)
-    reference, new = (block.standardised(*scaling) for block in blocks)
-    axes = scores.shape[1]
-    parts = []
-    for span in column_spans(reference, len(scores)):
-        known, given = reference.to_array(span, np.nan), new.to_array(span, np.nan)
-        gaps, called = np.isnan(known), ~np.isnan(given)
-        known[gaps] = 0
-        loadings = known @ scores / np.maximum(~gaps @ np.square(scores), 1e-30)
-        left = np.stack([called.T @ (loadings * loadings[:, [axis]]) for axis in range(axes)], axis=1)
-        parts.append(np.dstack([left, np.where(called, given, 0).T @ loadings]))
-    return np.sum(parts, axis=0, dtype=float)
+    """[V'V | V'z] over each sample's calls in `rows`, with V the loadings; shape (samples, axes, axes + 1)."""
+    n, axes = len(genotypes.ids), loadings.values.shape[1]
+    left, right = np.zeros((axes, n, axes)), np.zeros((n, axes))
+    block_of, position = homes[:, loadings.locus[rows]]
+    for number in np.unique(block_of):
+        within = np.flatnonzero(block_of == number)
+        for span in spans(len(within), max(64, _CELLS_AT_ONCE // max(n, 256))):
+            part = loadings.with_rows(rows[within[span]])
+            shares = genotypes.blocks[number].shares_of(position[within[span]], part.allele)
+            called = shares == shares
+            shares -= part.centre[:, None]
+            right += np.where(called, shares, 0).T @ (part.values * part.factor[:, None])
+            weights = called.T.astype(np.float32)
+            for some in spans(axes, 10):
+                products = (part.values[:, some, None] * part.values[:, None]).reshape(len(shares), -1)
+                left[some] += (weights @ products).reshape(n, -1, axes).swapaxes(0, 1)
+    return np.dstack([left.swapaxes(0, 1), right])
 
 
-def place(
-    reference: tuple[Block, ...],
-    new: tuple[Block, ...],
-    scores: np.ndarray,
-    trace: float,
-    scale: str,
-    rule: AlleleRule,
-) -> np.ndarray:
-    """Scores for the samples in `new`, whose blocks hold the same loci as `reference`."""
-    pairs = list(zip(reference, new, strict=True))
-    equations = sum_blocks(
-        partial(_normal_equations, scores.astype(np.float32), scale, rule), pairs, "Placing samples"
-    )
-    solved = (np.linalg.pinv(equations[:, :, :-1], rcond=1e-6) @ equations[:, :, -1:])[:, :, 0]
-    return unshrunk(solved, scores, trace)
+def _estimates(genotypes: Genotypes, loadings: Loadings, homes: np.ndarray) -> Estimates:
+    segment = np.cumsum(np.diff(loadings.locus, prepend=-1) != 0) - 1
+    segment = segment * SEGMENTS // (segment[-1] + 1)
+    runs = np.split(np.arange(len(segment)), np.flatnonzero(np.diff(segment)) + 1)
+    parts = np.array(list(map_blocks(partial(_normal_equations, genotypes, loadings, homes), runs)))
+    whole = parts.sum(axis=0)
+    inverse = np.linalg.pinv(whole[..., :-1], rcond=1e-6, hermitian=True)
+    scores = inverse @ whole[..., -1:]
+    # How far each run pulls the scores. Their spread allows for linkage and for errors in the calls.
+    pulls = (inverse @ (parts[..., -1:] - parts[..., :-1] @ scores))[..., 0].transpose(1, 2, 0)
+    covariances = pulls @ pulls.swapaxes(1, 2) * len(runs) / max(1, len(runs) - 1)
+    noise = np.sqrt(loadings.noise * np.abs(inverse.diagonal(axis1=1, axis2=2)))
+    return Estimates(scores[..., 0], covariances, 1 / np.clip(noise, loadings.shrinkage, 1))
+
+
+def least_squares(genotypes: Genotypes, loadings: Loadings) -> Estimates:
+    """The rows of `loadings` refer to loci and alleles of `genotypes`, and neighbours should be adjacent."""
+    homes = np.zeros((2, len(genotypes.loci)), np.intp)
+    for number, block in enumerate(genotypes.blocks):
+        homes[0, block.loci], homes[1, block.loci] = number, np.arange(len(block.loci))
+    everyone = np.arange(len(genotypes.ids))
+    batches = spans(len(everyone), max(8, _CELLS_AT_ONCE // 10 // loadings.values.shape[1] ** 2))
+    found = [
+        _estimates(genotypes.with_samples(everyone[batch]), loadings, homes)
+        for batch in track(batches, "Placing samples", len(batches))
+    ]
+    return Estimates(*(np.concatenate([vars(each)[name] for each in found]) for name in vars(found[0])))
+
+
+def place(genotypes: Genotypes, loadings: Loadings, inherited: np.ndarray) -> np.ndarray:
+    """Scores on the reference samples' scale. `inherited` is what each shares with relatives among them."""
+    found = least_squares(genotypes, loadings)
+    return inherited + (found.scores - inherited) * found.stretch

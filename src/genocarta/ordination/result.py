@@ -1,10 +1,12 @@
 """What an ordination gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from genocarta.data.map import Map
+from genocarta.ordination.loadings import Loadings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,4 +35,6 @@ class Ordination:
     residuals: np.ndarray | None = None
     tracy_widom: tuple[TracyWidom, ...] | None = None  #: Per axis, where the whole spectrum was computed.
     warnings: tuple[str, ...] = field(default=(), repr=False)
+    #: Of a PCA. They cost half a sweep over the calls, once, when first asked for.
+    loadings: Callable[[], Loadings] | None = field(default=None, repr=False)
     map: Map = field(repr=False)  #: Eigenvectors times the root of their eigenvalue.

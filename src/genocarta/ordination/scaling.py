@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genocarta.data.block import Block, Columns
+from genocarta.data.block import AlleleCounts, Block, Columns
 from genocarta.data.genotypes import MarkerKind
 from genocarta.quality.filters import AlleleRule
 
@@ -17,7 +17,10 @@ def centres_and_weights(block: Block, scale: str, rule: AlleleRule) -> tuple[np.
     The weights of a biallelic locus add up to the usual term in g, the diploid count: (g - 2p)^2 over
     2p(1 - p) for binomial, p(1 - p) for Patterson's, the variance of g for unit, and 1 for none.
     """
-    counts = block.counts()
+    return _centres_and_weights(block.counts(), scale, rule)
+
+
+def _centres_and_weights(counts: AlleleCounts, scale: str, rule: AlleleRule) -> tuple[np.ndarray, np.ndarray]:
     frequency, variance = counts.frequency, counts.variance
     divisor = {"binomial": frequency / 2, "patterson": frequency / 4, "unit": 2 * variance, "none": 1 / 2}[
         scale
@@ -28,4 +31,9 @@ def centres_and_weights(block: Block, scale: str, rule: AlleleRule) -> tuple[np.
 
 
 def standardise(block: Block, scale: str, rule: AlleleRule) -> Columns:
-    return block.standardised(*centres_and_weights(block, scale, rule))
+    return counted_and_standardised(block, scale, rule)[1]
+
+
+def counted_and_standardised(block: Block, scale: str, rule: AlleleRule) -> tuple[AlleleCounts, Columns]:
+    counts = block.counts()
+    return counts, block.standardised(*_centres_and_weights(counts, scale, rule))

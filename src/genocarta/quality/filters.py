@@ -52,7 +52,7 @@ class AlleleRule:
 class Screened:
     used: Genotypes  #: The samples and loci that shape the axes.
     calls: np.ndarray  #: Each used sample's calls at those loci.
-    patchy: Genotypes | None  #: Nearly empty samples to place afterwards, at the same loci.
+    patchy: Genotypes | None  #: Samples to place afterwards, such as nearly empty ones, at the same loci.
     everyone: Genotypes  #: The samples of `used`, then those of `patchy`.
     candidates: Genotypes  #: The samples of `used` at the loci that `rule` was applied to.
     rule: AlleleRule
@@ -60,6 +60,17 @@ class Screened:
     loci: LocusLedger
     warnings: tuple[str, ...]
     sizes: np.ndarray | None = None  #: The samples behind each row of `used`, where rows are populations.
+    #: Where relatives were dropped: an ID of `patchy`, an ID of `used` and their kinship.
+    kin: tuple[tuple[str, str, float], ...] = ()
+
+    def inherited(self, scores: np.ndarray) -> np.ndarray:
+        """For each sample of `patchy`, its relatives' `scores`, each times the share of genome in common."""
+        assert self.patchy is not None
+        rows = {name: row for part in (self.used, self.patchy) for row, name in enumerate(part.ids)}
+        sums = np.zeros((len(self.patchy.ids), scores.shape[1]))
+        for placed, kept, kinship in self.kin:
+            sums[rows[placed]] += 2 * kinship * scores[rows[kept]]
+        return sums
 
     def in_order(self, points: Map) -> Map:
         """A map of the samples used and placed, in the order in which they were read."""
@@ -72,6 +83,21 @@ class Screened:
         """The samples in use at every locus that might pass the rule in some part of them."""
         return replace(self, used=self.candidates, everyone=self.candidates, patchy=None)
 
+    def without_loci(self, dropped: np.ndarray, reason: str) -> "Screened":
+        """Without the loci in a mask over all those read, even as candidates."""
+        used, gone = self.used.with_loci(~dropped), self.used.with_loci(dropped)
+        calls = self.calls - count_calls(gone) if gone.blocks else self.calls
+        _require_calls(used, calls)
+        return replace(
+            self,
+            used=used,
+            calls=calls,
+            patchy=self.patchy and self.patchy.with_loci(~dropped),
+            everyone=self.everyone.with_loci(~dropped),
+            candidates=self.candidates.with_loci(~dropped),
+            loci=self.loci.without(gone.n_loci, reason),
+        )
+
     def restricted(self, rows: np.ndarray) -> "Screened":
         """Only these of the samples in use, with the loci judged again. `calls` and `loci` follow."""
         if len(rows) < MIN_SAMPLES:
@@ -83,11 +109,7 @@ class Screened:
         unheld = np.full(len(candidates.loci), UNCALLED)
         used, loci = _passing(candidates, self.rule, unheld, candidates.held())
         calls = count_calls(used)
-        if not calls.all():
-            raise InputError(
-                f"no locus that is left is called in {used.ids[calls.argmin()]}.",
-                hint="leave it out with --exclude.",
-            )
+        _require_calls(used, calls)
         sizes = None if self.sizes is None else self.sizes[rows]
         whole = replace(self, used=used, everyone=used, candidates=candidates, patchy=None)
         return replace(whole, calls=calls, loci=loci, sizes=sizes)
@@ -104,6 +126,14 @@ class Screened:
             calls=count_calls(used),
             rule=AlleleRule(keep_invariant=self.rule.keep_invariant),
             sizes=group_sizes(label_names(groups)[0]),
+        )
+
+
+def _require_calls(genotypes: Genotypes, calls: np.ndarray) -> None:
+    if not calls.all():
+        raise InputError(
+            f"no locus that is left is called in {genotypes.ids[calls.argmin()]}.",
+            hint="leave it out with --exclude.",
         )
 
 
@@ -186,11 +216,12 @@ def screen(
     excluded: dict[str, str],
     *,
     placing: bool = True,
+    held_out: Mapping[str, str] | None = None,
 ) -> Screened:
     """Apply the filters, with loci judged again each time samples leave.
 
-    `excluded` gives the reason for each ID that the caller sets aside. Without `placing`, nearly
-    empty samples are set aside too.
+    `excluded` gives the reason for each ID that the caller sets aside, and `held_out` for each that is
+    to be placed afterwards, as nearly empty samples are. Without `placing`, these are set aside too.
     """
     ids = genotypes.ids
     all_calls = count_calls(genotypes)
@@ -198,7 +229,8 @@ def screen(
     by_chromosome, warnings = _chromosome_verdicts(genotypes, options)
     candidates = genotypes.with_loci(by_chromosome == KEPT)
     held = genotypes.held()
-    active = first_active = samples.having(USED)
+    first_active, held_out = samples.having(USED), held_out or {}
+    active = first_active[[ids[row] not in held_out for row in first_active]]
     while True:
         if len(active) < MIN_SAMPLES:
             raise InputError(
@@ -226,9 +258,13 @@ def screen(
             if all_calls[row]
             else "no calls"
             for row in rows
+            if ids[row] not in held_out
         }
+        if len(rows):
+            samples = samples.noting(
+                {ids[row]: held_out.get(ids[row]) or why[ids[row]] for row in rows}, status
+            )
         if why:
-            samples = samples.noting(why, status)
             number = phrases.counted(len(why), "sample")
             warnings.append(f"Too few calls to rely on, so {fate}: {phrases.listed(why)} ({number}).")
     return Screened(

@@ -8,6 +8,21 @@ import numpy as np
 USED, PLACED, SET_ASIDE = "used", "placed", "set_aside"
 
 
+@dataclass(frozen=True, kw_only=True)
+class Region:
+    """A stretch of a chromosome that drove a PC, and was thinned to one locus."""
+
+    chromosome: str
+    start: int
+    end: int
+    loci: int  #: Those in use before thinning.
+    pc: int  #: The PC that it drove then, counted from 1.
+    share: float  #: Of that PC's squared loadings.
+
+    def __str__(self) -> str:
+        return f"{self.chromosome}:{self.start:,}-{self.end:,}"
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LocusLedger:
     read: int
@@ -15,6 +30,12 @@ class LocusLedger:
     set_aside: dict[str, int]  #: Reason to count; with `used`, they add up to `read`.
     min_maf: float
     min_carriers: int
+    regions: tuple[Region, ...] = ()
+
+    def without(self, count: int, reason: str) -> Self:
+        """With this many of the loci in use set aside."""
+        reasons = self.set_aside | {reason: self.set_aside.get(reason, 0) + count}
+        return replace(self, used=self.used - count, set_aside=reasons) if count else self
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -49,7 +49,7 @@ class Filters(Options):
     sex_chromosomes: tuple[str, ...] = option(
         (), "Further chromosomes to set aside, such as 23,24,25,26 in human PLINK files.", metavar="NAMES"
     )
-    no_filter: bool = option(False, "Drop only invariant loci and samples with no calls.")
+    no_filter: bool = option(False, "Drop only invariant loci and samples with no calls, and thin no region.")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -95,6 +95,11 @@ class Pca(Axes):
         "pairwise",
         "PCA compares each pair of samples on the loci called in both, or imputes the mean.",
         choices=("pairwise", "mean"),
+    )
+    ld: str = option(
+        "auto",
+        "Linked loci: thin a region that drives a leading PC, prune the whole genome, or keep them all.",
+        choices=("auto", "prune", "keep"),
     )
 
 
