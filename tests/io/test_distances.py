@@ -56,7 +56,7 @@ def test_layouts(tmp_path, shape, labels, ids):
     [
         "Fst between sites\n\n" + text_of(VALUES, list("abcd"), delimiter=";").replace(".", ","),
         "Survey of 2020\n" + text_of(VALUES, list("abcd"), "lower", "side"),
-        ",d,a,c,b\na,3.5,0,2.5,1.5\nb,5.5,1.5,4.5,0\nc,6.5,2.5,0,4.5\nd,0,3.5,6.5,5.5\n",
+        ",D,A,C,B\na,3.5,0,2.5,1.5\nb,5.5,1.5,4.5,0\nc,6.5,2.5,0,4.5\nd,0,3.5,6.5,5.5\n",
         "    a   b   c\nb 1.5\nc 2.5 4.5\nd 3.5 5.5 6.5\n",
         "  4\n" + text_of(VALUES, list("abcd"), labels="side", delimiter="  "),
         "4\na\nb 1.5\nc 2.5\n 4.5\nd 3.5 5.5\n 6.5\n",
@@ -127,6 +127,7 @@ def test_negative_distances_are_counted(read):
         ("a 0 NA .2\nb NA 0 .3\nc .2 .3 0\n", {}, "no distance for 1 pair, first a and b"),
         ("a 0 .1 .2\nb .1 0\nc .2 .3 0\n", {}, "row of b has 2 values where 3"),
         ("a 0 .1 .2\nb .1 0 .3*\nc .2 .3 0\n", {}, "line 2 (sample b): '.3*' is not a number"),
+        ("a 0 .1\nb .1 0\nc .2 .3\n", {}, "3 rows of up to 2 values do not fit the 3 IDs"),
         (",a,x\na,0,.1\nb,.1,0\n", {}, "Only in rows: b. Only in columns: x"),
         ("0 .1 .2\n.1 0 .3\n.2 .3 0\n", {"ids": "abcd"}, "do not fit the 4 IDs"),
         ("0\n.1 0\n.2 .3 0\n", {"ids": "abcd"}, "do not fit the 4 IDs"),

@@ -34,6 +34,8 @@ def first_allele(genotypes):
         (",a,b,c\nu,0,1,2\nv,2,NaN,0\n", {"orientation": "loci-in-rows"}),
         ("a,b,c\n0,1,2\n2,NA,0\n", {"ids": "ab"}),
         ("chrom\tpos\ta\tb\tc\n1\t5\t0\t1\t2\nX\t6\t2\tNA\t0\n", {}),
+        ("u,v,remarks,pop,id\n0,2,,p,a\n1,,checked,p,b\n2,0,,q,c\n", {}),
+        ("a,b,c,locus\n0,1,2,u\n2,NA,0,v\n", {}),
         ("a 0 2\nb 1 NA\nc 2 0\n", {}),
         ("id,u,v\na,G/G,C|C\nb,A/G,./T\nc,A/A,T/T\n", {}),
         ("a GG CC\nb GA NN\nc AA TT\n", {}),

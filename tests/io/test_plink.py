@@ -60,6 +60,7 @@ def test_any_name_opens_the_set_and_bits_mean_what_plink_says(fileset, ending):
         {"bim": BIM.replace("\t", "  "), "fam": FAM.replace(" ", "\t")},
         {"bim": "\ufeff" + BIM.replace("\n", "\r\n\r\n"), "fam": FAM.replace("\n", "\r\n").strip()},
         {"bim": BIM.encode("utf-16"), "fam": FAM.replace("\n", " 7 8\n")},
+        {"bim": BIM.replace("G", '"G"'), "fam": FAM.replace("a", '"a"')},
         {"bim": "1 u 1e+01 G A\nscaffold_9 v 0 . 2"},
         {"bim": BIM.replace("\tu\t", "\tu 1\t"), "fam": "FID IID PAT MAT SEX PHENOTYPE\n" + FAM},
         {"bed": gzip.compress(BED), "bim": gzip.compress(BIM.encode())},

@@ -39,6 +39,7 @@ def read(tmp_path):
         CLEAN.replace("\n1e5", "\nid,lon,lat\n# the second trip\n1e5"),
         "Wolves, all years\n\nCollected by,us\n" + CLEAN,
         "Sample sheet of 2020\n" + CLEAN.replace(",", " "),
+        "```csv\n" + CLEAN + "Total,17.75,46.75\n```\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
         "# " + CLEAN.replace(",", " "),
         CLEAN.replace("id,lon,lat", "#IID,decimalLongitude,Latitude (°N)"),
@@ -90,6 +91,10 @@ def test_unknown_places_and_other_columns(read):
     assert sheet.located.tolist() == [False, False, False, True]
     assert sheet.column(sheet.population_column) == ("NA", "p", "p", "p")
     assert not read("sample,height\na,1.5\n", need_coordinates=False).located.any()
+
+
+def test_accents_join_however_they_are_composed(read):
+    assert read("id,lon,lat\nZoe\u0308,1,2\n").joined_to(["Zo\xeb"], "test").located.all()
 
 
 def test_planes(read):
@@ -166,6 +171,7 @@ def test_data_frames():
         ("id,lon,lat\na,1,-49N\n", {}, "both a minus sign and N"),
         ("id,lon,lat\na,1N,49E\n", {}, "is marked N"),
         ("id,lon,lat\na,1,4x\n", {}, "latitude '4x' is not a coordinate"),
+        ("id,lon,lat\na,1.5-,4\n", {}, "longitude '1.5-' is not a coordinate"),
         ("id,lon,lat\na,1,\n", {}, "column lon holds 1 but column lat has no value"),
         ("id,lat\na,1\n", {}, "is named as the longitude"),
         ("id,pop\na,p\n", {}, "is named as the longitude and latitude"),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import PurePosixPath
+from unicodedata import normalize
 
 import numpy as np
 
@@ -54,7 +55,7 @@ def _undoubled(name: str) -> str:
 
 
 def _loosely(name: str) -> str:
-    return _undoubled(name).casefold()
+    return normalize("NFC", _undoubled(name)).casefold()  # macOS writes an accent as a character of its own.
 
 
 def _bare(name: str) -> str:

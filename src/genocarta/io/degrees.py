@@ -36,7 +36,7 @@ def hemisphere_of(cell: str) -> str:
 def to_degrees(cell: str) -> float:
     """Signed decimal degrees. A ValueError says what is wrong, to follow the value in a sentence."""
     match = _match(cell)
-    if not match or (match["before"] and match["after"]):
+    if not match or (match["before"] and match["after"]) or cell.translate(PLAIN_SIGNS).endswith("-"):
         raise ValueError("is not a coordinate")
     parts = [part for part in match.group("degrees", "minutes", "seconds") if part]
     if any(float(part) % 1 for part in parts[:-1]):

@@ -13,11 +13,12 @@ import numpy as np
 
 from genocarta.data.distances import DistanceMatrix, require_room
 from genocarta.data.ids import require_unique
+from genocarta.io.filesets import find_companion, suffix_of
 from genocarta.io.frames import cell_text, has_own_index, is_frame
 from genocarta.io.grid import parse_grid
 from genocarta.io.id_column import is_unique
 from genocarta.io.matrix_text import WrittenMatrix, parse_matrix, slope, starts_like_matrix
-from genocarta.io.matrix_values import SIMILARITIES, Labels, to_distances
+from genocarta.io.matrix_values import SIMILARITIES, Labels, column_order, to_distances
 from genocarta.io.phylip import is_phylip, read_phylip
 from genocarta.io.plink_samples import read_samples
 from genocarta.io.table import TableSource, is_workbook, read_grid
@@ -84,7 +85,7 @@ def read_distances(
         written = _from_frame(source)
     elif isinstance(source, str | PathLike):
         path = Path(source)
-        name, suffix = str(path), uncompressed_name(path).suffix.lower()
+        name, suffix = str(path), suffix_of(path)
         written, labels = _from_file(path), _companion(path)
     else:
         raise InputError(
@@ -144,7 +145,7 @@ def _from_file(path: Path) -> WrittenMatrix:
                 f"is not a whole array of numbers ({error}).", file=path, hint="write or copy it again."
             ) from error
         return _from_array(array, str(path))
-    if uncompressed_name(path).suffix == ".bin":
+    if suffix_of(path) == ".bin":
         raise InputError(
             "is a binary matrix, which does not say its own layout.",
             file=path,
@@ -156,10 +157,9 @@ def _from_file(path: Path) -> WrittenMatrix:
 
 def _companion(path: Path) -> Labels | None:
     """The IDs in our own ``.ids`` file, or in PLINK's ``.id``."""
-    path = uncompressed_name(path)
-    if (ours := path.with_suffix(".ids")).is_file():
+    if ours := find_companion(path, ".ids"):
         return Labels([line.strip() for line in read_text(ours).split("\n") if line.strip()], ours.name)
-    if not (plinks := path.with_name(path.name + ".id")).is_file():
+    if not (plinks := find_companion(path, suffix_of(path) + ".id")):
         return None
     samples = read_samples(plinks, least_width=1)
     return Labels(samples.ids, plinks.name, samples.families)
@@ -178,7 +178,7 @@ def _own_labels(written: WrittenMatrix, source: str) -> Labels | None:
         require_unique(side, source)
     if not (rows and columns):
         return Labels(side, "its labels") if (side := rows or columns or ()) else None
-    if set(rows) == set(columns) or list(map(_as_r_names, rows)) == list(columns):
+    if column_order(rows, columns) or list(map(_as_r_names, rows)) == list(columns):
         return Labels(rows, "its labels")
     if rows[: len(columns)] == columns and len(rows) == len(columns) + 1:
         return Labels(rows, "its labels")

@@ -12,7 +12,8 @@ from genocarta.runtime.errors import InputError
 #: Lines enough to tell a file's layout from.
 SAMPLED_LINES = 60
 SAMPLED_CELLS = 200
-COMMENT = re.compile(r'\s*"?#(?:[#\s]|eigvals|[^\t,;\s]*$)|"?sep=.\W*$')
+COMMENT = re.compile(r'\s*"?#(?:[#\s]|eigvals|[^\t,;\s]*$)|"?sep=.\W*$|```')
+_FILLED = re.compile(r'[^\s,;|"\x1a]')
 DECIMAL_COMMA = re.compile(r'"?[-−+]?\d+,\d+(?:[eE][-+]?\d+)?"?')
 
 
@@ -145,7 +146,7 @@ def _unquoted(lines: list[str], delimiter: str | None, source: str) -> list[str]
 def parse_grid(text: str, source: str, delimiter: str | None = None) -> Grid:
     """Cut text into records, finding the delimiter unless it is given."""
     lines = text.split("\n")
-    filled = [row for row, line in enumerate(lines) if line.strip(' \t,;"\xa0\x1a')]
+    filled = [row for row, line in enumerate(lines) if _FILLED.search(line)]
     remarks = {row for row in filled if COMMENT.match(lines[row])}
     kept = [row for row in filled if row not in remarks]
     if not kept:

@@ -35,7 +35,9 @@ class Fields:
 
     def split(self, line: str) -> list[str]:
         cells = line.strip(" \n").split("\t")  # Between tabs, a field may be empty or hold spaces.
-        return [cell.strip() for cell in cells] if len(cells) == self.width else line.split()
+        if len(cells) == self.width:
+            return [cell.strip() for cell in cells]
+        return cells if len(cells := line.split()) == self.width else re.findall("[^\0- ]+", line)
 
 
 def _position(cell: str) -> int | None:
@@ -103,7 +105,7 @@ def list_loci(lines: bytes, fields: Fields, path: Path, first_line: int = 1) -> 
 
 def read_loci(path: Path, layouts: Sequence[Fields]) -> Loci:
     """A file whose layout is one of `layouts`, told apart by their widths, or is given by a #CHROM line."""
-    text = read_text(path).rstrip(_BLANK) + "\n"
+    text = read_text(path).replace('"', "").rstrip(_BLANK) + "\n"
     remarks = _REMARKS.match(text)
     header, body = (remarks[0], text[remarks.end() :]) if remarks else ("", text)
     if named := re.search(r"^#CHROM\b.*", header, re.MULTILINE):

@@ -36,7 +36,7 @@ def _square(written: WrittenMatrix, labels: Labels, source: str, suffix: str) ->
     if triangle and len(rows) == n - 1 > 1 and not any(row[-1 if direction > 0 else 0] for row in rows):
         triangle = False  # That is a diagonal, so a label too many.
     fits = (len(rows) == n and longest in (n - 1, n)) or (len(rows) == n - 1 and (triangle or indented))
-    if not fits:
+    if not fits or (direction == 0 and len(rows) > 2 and (lengths == n - 1).all()):
         raise InputError(
             f"its {counted(len(rows), 'row')} of up to {counted(longest, 'value')} do not fit the "
             f"{counted(n, 'ID')} of {labels.origin}.",
@@ -52,11 +52,17 @@ def _square(written: WrittenMatrix, labels: Labels, source: str, suffix: str) ->
 
     if not (values[0, 1:].any() and values[1:, 0].any()) or np.isnan(values[[0, -1], [-1, 0]]).any():
         np.copyto(values, np.nan, where=_unused_half(values))
-    if written.column_labels and set(written.column_labels) == set(labels.ids):
-        column_of = {name: at for at, name in enumerate(written.column_labels)}
-        order = [column_of[name] for name in labels.ids]
-        return values if order == sorted(order) else values[:, order]
-    return values
+    order = column_order(labels.ids, written.column_labels or ())
+    return values if order is None or order == sorted(order) else values[:, order]
+
+
+def column_order(rows: Sequence[str], columns: Sequence[str]) -> list[int] | None:
+    """The column of each row, if they have the same labels but for letter case."""
+    for key in (str, str.casefold):
+        column_of = {key(name): at for at, name in enumerate(columns)}
+        if len(rows) == len(columns) == len(column_of) and column_of.keys() == set(map(key, rows)):
+            return [column_of[key(name)] for name in rows]
+    return None
 
 
 def _require_even_rows(written: WrittenMatrix, labels: Labels, source: str) -> None:

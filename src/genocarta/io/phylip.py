@@ -1,5 +1,7 @@
 """PHYLIP distance matrices: a count, then named rows that may be wrapped."""
 
+import re
+
 import numpy as np
 
 from genocarta.io.grid import Grid, trimmed
@@ -11,7 +13,7 @@ PHYLIP_NAME_WIDTH = 10
 
 def is_phylip(grid: Grid) -> bool:
     """Whether the first line is a count, and not the tip of a triangle of whole numbers."""
-    if len(grid) < 3 or len(first := trimmed(grid.cells(0))) != 1 or not first[0].isdecimal():
+    if len(grid) < 3 or len(first := trimmed(grid.cells(0))) != 1 or not re.fullmatch("[0-9]{1,9}", first[0]):
         return False
     second = trimmed(grid.cells(1))
     return 1 < int(first[0]) < len(grid) and (len(second) != 2 or not is_number(second[0]))

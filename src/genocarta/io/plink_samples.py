@@ -40,7 +40,8 @@ def _fields(line: str, width: int) -> list[str]:
 
 def read_samples(path: Path, least_width: int = FAM_WIDTH - 1) -> Samples:
     """Lines that start with FID and IID, or with the IID alone if a header says so or they hold no more."""
-    lines = {number: line for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()}
+    text = read_text(path).replace('"', "")  # R puts quotes around a list that it has edited.
+    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
     header: list[str] = []
     for number, line in list(lines.items()):
         if line.lstrip("#").upper().split()[:1] in (["FID"], ["IID"]):

@@ -46,10 +46,11 @@ def looks_like_structure(grid: Grid) -> bool:
     width = commonest([len(cells) for cells in rows])
     rows = [cells for cells in rows if len(cells) == width]
     values = {cell for cells in rows for cell in cells[min(6, max(width // 2, 1)) : _SAMPLED_CELLS]}
+    values = set(map(canonical, values)) if by_suffix else values
     if not values or not all(WHOLE_NUMBER.fullmatch(cell) or cell == "NA" for cell in values):
         return by_suffix and not any("/" in cell or is_fraction(cell) for cell in values)
-    if by_suffix or _from_stacks(grid):
-        return True
+    if by_suffix or _from_stacks(grid) or first[:2] == ["FID", "IID"]:
+        return by_suffix or _from_stacks(grid)
     names = [cells[0] for cells in rows]
     in_pairs = commonest(run_lengths(names)[1:-1] or run_lengths(names)) > 1
     if len(first) == width and not is_number(first[-1]):  # A name above every column.

@@ -26,6 +26,7 @@ TableSource: TypeAlias = "str | PathLike[str] | pd.DataFrame"
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls.
 MAYBE_THOUSANDS = re.compile(r"[-−+]?[1-9]\d{0,2},\d{3}")
+SUMMARY_ROW = re.compile(r"\s*((?:grand )?totals?|average):?\s*[\t,;| ]\s*[-\d\t,;|]", re.IGNORECASE)
 PLACEHOLDER_NAME = re.compile(r"|[VX]?\d+|Unnamed: \d+")
 
 
@@ -121,6 +122,9 @@ def to_table(
         body = body.with_rows(
             [row for row, text in enumerate(body.records) if text != grid.records[first - 1]]
         )
+    if len(body) > 2 and (summary := SUMMARY_ROW.match(body.records[-1])):
+        notes.append(f"Skipped the last row of {grid.source}, {summary[1]}, which sums up the others.")
+        body = body.with_rows(range(len(body) - 1))
     if not len(body):
         raise grid.error("has a header and no rows.", hint="check that this is the file you meant.")
 

@@ -11,19 +11,8 @@ from genocarta.io.table import Table
 RAW_COLUMNS = ("FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE")
 TRAW_COLUMNS = ("CHR", "SNP", "(C)M", "POS", "COUNTED", "ALT")
 SHEET_NAMES = frozenset(
-    {
-        "pat",
-        "mat",
-        "sex",
-        "phenotype",
-        "region",
-        "country",
-        "species",
-        "group",
-        "ecotype",
-        "elevation",
-        "year",
-    }
+    "pat mat sex phenotype region country species group ecotype elevation altitude year date "  # noqa: SIM905
+    "note notes remark remarks comment comments".split()
 )
 LOCUS_NAMES = frozenset({"snp", "snpid", "rsid", "rs", "locus", "loci", "marker", "variant", "band"})
 CHROMOSOME_NAMES = frozenset({"chr", "chrom", "chromosome", "scaffold", "contig"})
@@ -33,6 +22,10 @@ ANNOTATIONS = (
 )
 ALLELE_LIST = re.compile(r"[\w.*?-]++(?:\s*+[/|]\s*+[\w.*?-]++)+|[ACGTN]{1,2}|[AB]{2}")
 TRUTH_VALUES = {"TRUE": 1, "True": 1, "FALSE": 0, "False": 0}
+
+
+def starts_with(table: Table, names: tuple[str, ...]) -> bool:
+    return tuple(name.upper() for name in table.names[: len(names)]) == names
 
 
 def is_call(cell: str) -> bool:

@@ -46,19 +46,27 @@ class Layout:
         return self.table.body.error(cause, hint=hint, row=row, sample=self.ids[sample])
 
 
+def _loci_last(table: Table) -> bool:
+    return plain_name(table.names[-1]) in columns.LOCUS_NAMES and not columns.holds_calls(table.columns[-1])
+
+
 def _loci_in_rows(table: Table, ids: Sequence[str] | None) -> bool:
-    if not any(table.names) or table.names[:6] == columns.RAW_COLUMNS:
+    if not any(table.names) or columns.starts_with(table, columns.RAW_COLUMNS):
         return False
-    if table.names[:6] == columns.TRAW_COLUMNS:
+    if columns.starts_with(table, columns.TRAW_COLUMNS):
         return True
-    labels = [at for at in table.positions[:6] if names_ids(table.names[at]) or names_groups(table.names[at])]
+    labels = [
+        at
+        for at in {*table.positions[:6], *table.positions[-6:]}
+        if names_ids(table.names[at]) or names_groups(table.names[at])
+    ]
     sides = labels + [0] * columns.starts_with_labels(table)
     down = max((count_matches(table.columns[at], ids) for at in sides), default=0)
     # A clear match one way spares the slow search for loose matches among the names of many loci.
     across = count_matches(table.names, ids, loosely=not down)
     if max(down, across) > 2 * min(down, across):  # Numbered loci match numbered samples.
         return across > down
-    if any(plain_name(name) in columns.ANNOTATIONS - {"id"} for name in table.names[:2]):
+    if any(plain_name(name) in columns.ANNOTATIONS - {"id"} for name in table.names[:2]) or _loci_last(table):
         return True
     if labels or (table.from_frame and not across):
         return False
@@ -88,7 +96,7 @@ def _sample_columns(table: Table) -> list[int]:
 
 
 def _by_samples(table: Table, ids: Sequence[str] | None) -> Layout:
-    raw = table.names[:6] == columns.RAW_COLUMNS
+    raw = columns.starts_with(table, columns.RAW_COLUMNS)
     labels = list(range(6)) if raw else _sample_columns(table)
     candidates = [at for at in labels if not names_coordinate(table.names[at]) or not at]
     if key := choose_ids(table, candidates, ids, "remove one."):
@@ -144,11 +152,12 @@ def _by_loci(table: Table, ids: Sequence[str] | None) -> Layout:
         [plain_name(name) for name in table.names[:EDGE_COLUMNS]],
         columns.starts_with_labels(table),
     )
-    traw = table.names[:6] == columns.TRAW_COLUMNS
+    traw = columns.starts_with(table, columns.TRAW_COLUMNS)
     labels = range(
         6 if traw else first + len(list(takewhile(columns.ANNOTATIONS.__contains__, plain[first:])))
     )
-    calls = _calls_beside(table, set(labels))
+    last = table.positions[-1:] if _loci_last(table) else ()
+    calls = _calls_beside(table, {*labels, *last})
     names: Sequence[str] = [table.names[at] for at in calls]
     if not all(names):
         raise table.error("a column has no sample ID above it.", hint="name every sample in the first line.")
@@ -157,7 +166,9 @@ def _by_loci(table: Table, ids: Sequence[str] | None) -> Layout:
         return next((table.columns[at] for at in labels if plain[at] in known), None)
 
     names, families = _split_plink_names(names, ids) if traw else (names, None)
-    row_names = table.columns[0] if first and plain[0] not in columns.ANNOTATIONS else None
+    row_names = (
+        table.columns[0] if first and plain[0] not in columns.ANNOTATIONS else last and table.columns[-1]
+    )
     numbered = (f"locus{row + 1}" for row in range(len(table)))
     return Layout(
         table=table,

@@ -52,7 +52,8 @@ def sample_ids(line: bytes, path: Path, place: str) -> tuple[str, ...]:
     columns = [name.strip() for name in decode(line, path).rstrip().split("\t")]
     error = partial(InputError, file=path, place=place)
     if columns[0] != "#CHROM":
-        raise error("expected the header line, with tabs between #CHROM, POS and the rest.", hint=COPY_AGAIN)
+        hint = "a VCF is UTF-8 text with tabs and Unix or Windows line ends; copy or export it again."
+        raise error("expected the header line, with tabs between #CHROM, POS and the rest.", hint=hint)
     if len(columns) <= FIXED_COLUMNS:
         raise error("there are no sample columns; it lists sites only.", hint="give the file with the calls.")
     require_unique(columns[FIXED_COLUMNS:], str(path))
