@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from genocarta.data.genotypes import Genotypes
+from genocarta.data.shares import Shares
 from genocarta.ordination.loadings import Loadings, trailing_mean
 from genocarta.runtime.parallel import map_blocks, spans
 from genocarta.runtime.progress import track
@@ -37,33 +38,27 @@ class Estimates:
     stretch: np.ndarray
 
 
-def _normal_equations(
-    genotypes: Genotypes, loadings: Loadings, homes: np.ndarray, rows: np.ndarray
-) -> np.ndarray:
-    """[V'V | V'z] over each sample's calls in `rows`, with V the loadings; shape (samples, axes, axes + 1)."""
-    n, axes = len(genotypes.ids), loadings.values.shape[1]
-    left, right = np.zeros((axes, n, axes)), np.zeros((n, axes))
-    block_of, position = homes[:, loadings.locus[rows]]
-    for number in np.unique(block_of):
-        within = np.flatnonzero(block_of == number)
-        for span in spans(len(within), max(64, _CELLS_AT_ONCE // max(n, 256))):
-            part = loadings.with_rows(rows[within[span]])
-            shares = genotypes.blocks[number].shares_of(position[within[span]], part.allele)
-            called = shares == shares
-            shares -= part.centre[:, None]
-            right += np.where(called, shares, 0).T @ (part.values * part.factor[:, None])
-            weights = called.T.astype(np.float32)
-            for some in spans(axes, 10):
-                products = (part.values[:, some, None] * part.values[:, None]).reshape(len(shares), -1)
-                left[some] += (weights @ products).reshape(n, -1, axes).swapaxes(0, 1)
-    return np.dstack([left.swapaxes(0, 1), right])
+def _normal_equations(source: Shares, loadings: Loadings, rows: np.ndarray) -> np.ndarray:
+    """[V'V | V'z] over each sample's calls in `rows`, with V the loadings; (samples, axes, axes + 1)."""
+    n, axes = source.n_samples, loadings.values.shape[1]
+    equations = np.zeros((n, axes, axes + 1))
+    for span in spans(len(rows), max(64, _CELLS_AT_ONCE // max(n, 256))):
+        part = loadings.with_rows(rows[span])
+        shares = source.of(part.locus, part.allele)
+        called = (shares == shares).astype(np.float32)
+        deviations = (np.fmax(shares, 0, out=shares) - part.centre[:, None]) * called
+        equations[:, :, -1] += deviations.T @ (part.values * part.factor[:, None])
+        for some in spans(axes, 10):
+            products = (part.values[:, some, None] * part.values[:, None]).reshape(len(shares), -1)
+            equations[:, some, :-1] += (called.T @ products).reshape(n, -1, axes)
+    return equations
 
 
-def _estimates(genotypes: Genotypes, loadings: Loadings, homes: np.ndarray) -> Estimates:
+def _estimates(genotypes: Genotypes, loadings: Loadings) -> Estimates:
     segment = np.cumsum(np.diff(loadings.locus, prepend=-1) != 0) - 1
     segment = segment * SEGMENTS // (segment[-1] + 1)
     runs = np.split(np.arange(len(segment)), np.flatnonzero(np.diff(segment)) + 1)
-    parts = np.array(list(map_blocks(partial(_normal_equations, genotypes, loadings, homes), runs)))
+    parts = np.array(list(map_blocks(partial(_normal_equations, Shares(genotypes), loadings), runs)))
     whole = parts.sum(axis=0)
     inverse = np.linalg.pinv(whole[..., :-1], rcond=1e-6, hermitian=True)
     scores = inverse @ whole[..., -1:]
@@ -76,13 +71,10 @@ def _estimates(genotypes: Genotypes, loadings: Loadings, homes: np.ndarray) -> E
 
 def least_squares(genotypes: Genotypes, loadings: Loadings) -> Estimates:
     """The rows of `loadings` refer to loci and alleles of `genotypes`, and neighbours should be adjacent."""
-    homes = np.zeros((2, len(genotypes.loci)), np.intp)
-    for number, block in enumerate(genotypes.blocks):
-        homes[0, block.loci], homes[1, block.loci] = number, np.arange(len(block.loci))
     everyone = np.arange(len(genotypes.ids))
     batches = spans(len(everyone), max(8, _CELLS_AT_ONCE // 10 // loadings.values.shape[1] ** 2))
     found = [
-        _estimates(genotypes.with_samples(everyone[batch]), loadings, homes)
+        _estimates(genotypes.with_samples(everyone[batch]), loadings)
         for batch in track(batches, "Placing samples", len(batches))
     ]
     return Estimates(*(np.concatenate([vars(each)[name] for each in found]) for name in vars(found[0])))

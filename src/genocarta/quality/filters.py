@@ -59,6 +59,7 @@ class Screened:
     samples: SampleLedger
     loci: LocusLedger
     warnings: tuple[str, ...]
+    notes: tuple[str, ...] = ()
     sizes: np.ndarray | None = None  #: The samples behind each row of `used`, where rows are populations.
     #: Where relatives were dropped: an ID of `patchy`, an ID of `used` and their kinship.
     kin: tuple[tuple[str, str, float], ...] = ()

@@ -14,8 +14,8 @@ def _evidence(region: Region) -> str:
 def thinned_warning(regions: Sequence[Region]) -> str:
     subject, each = ("One region", "it") if len(regions) == 1 else (f"{len(regions)} regions", "each")
     return (
-        f"{subject} drove a PC, as an inversion would, so {each} was thinned to one locus and the PCA redone: "
-        f"{phrases.listed(map(_evidence, regions), 3)}. --ld keep leaves every locus in."
+        f"{subject} drove a PC, as an inversion would, so {each} was thinned to one locus and the PCA "
+        f"redone: {phrases.listed(map(_evidence, regions), 3)}. --ld keep leaves every locus in."
     )
 
 

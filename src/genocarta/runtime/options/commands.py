@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from genocarta.runtime.options.base import option, required_sheet
-from genocarta.runtime.options.groups import Common, Fitting, Mds, Metric, Ordinating, Pca, Studying, Units
+from genocarta.runtime.options.groups import Common, Fitting, Mds, Metric, Ordinating, Pca, Sampling, Studying, Units
 from genocarta.runtime.options.null import Judging
+
+#: The cost of looking for relatives grows with the square of the samples.
+MOST_SCREENED = 10_000
 
 
 def _figures_on_request() -> Any:
@@ -20,6 +23,12 @@ class RunOptions(Fitting, Ordinating, Judging, Common):
     """
 
     samples: Any = required_sheet()
+    kinship: bool = option(False, f"Look for relatives even in more than {MOST_SCREENED:,} samples.")
+    batch: tuple[str, ...] = option(
+        (),
+        "Sheet columns to check the axes against, besides those with names such as batch, plate or lane.",
+        metavar="COLUMNS",
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,7 +40,7 @@ class DemoOptions(Fitting, Common):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class PcaOptions(Pca, Units, Studying, Common):
+class PcaOptions(Pca, Sampling, Units, Studying, Common):
     """Compute the principal components of GENOTYPES.
 
     Example: genocarta pca wolves.bed --pcs 20 --out pcs

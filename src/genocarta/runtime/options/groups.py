@@ -85,7 +85,13 @@ class Mds(Metric, Axes):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Pca(Axes):
+class Pruning(Options):
+    ld_window: int = option(200, "Loci in a window of --ld prune.", minimum=2, maximum=5000)
+    ld_r2: float = option(0.2, "The most r squared that --ld prune leaves.", minimum=0.01, maximum=0.99)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Pca(Pruning, Axes):
     scale: str = option(
         "auto",
         "How PCA scales each locus; auto is binomial for SNPs, unit for bands and none for other markers.",
@@ -100,6 +106,16 @@ class Pca(Axes):
         "auto",
         "Linked loci: thin a region that drives a leading PC, prune the whole genome, or keep them all.",
         choices=("auto", "prune", "keep"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Sampling(Options):
+    drop_relatives: bool = option(
+        False, "Keep one of each pair of close relatives from shaping the axes, and place it afterwards."
+    )
+    balance: bool = option(
+        False, "Let the same number of samples from each site shape the axes, and place the rest afterwards."
     )
 
 
@@ -149,5 +165,5 @@ class Studying(Sheet, Reading, Filters):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Ordinating(Pca, Mds, Units, Studying):
+class Ordinating(Pca, Mds, Sampling, Units, Studying):
     method: str = option("pca", "How to draw the genetic map.", choices=("pca", "mds"))
