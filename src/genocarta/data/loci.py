@@ -11,6 +11,12 @@ UNKNOWN_ALLELE = "."
 UNKNOWN_ALLELES = (UNKNOWN_ALLELE, UNKNOWN_ALLELE)
 
 
+def counted_first(alleles: list[str]) -> tuple[str, ...]:
+    """From REF, ALT and any further ALT."""
+    reference, first, *further = alleles + [UNKNOWN_ALLELE] * (2 - len(alleles))
+    return (first, reference, *further)
+
+
 @dataclass(frozen=True, slots=True)
 class Locus:
     name: str

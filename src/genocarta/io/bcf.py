@@ -4,27 +4,25 @@ import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property, partial
+from itertools import pairwise
 from operator import call
 from pathlib import Path
 
 import numpy as np
 
 from genocarta.data.genotypes import Genotypes
-from genocarta.io.calls import UNCALLED, Rows, in_chunks, numbered_rows
+from genocarta.data.loci import Loci, Locus, counted_first
+from genocarta.io.calls import UNCALLED, Rows, gather, in_chunks, numbered_rows
 from genocarta.io.chunks import read_chunks
 from genocarta.io.text import COPY_AGAIN, MAX_LINE_BYTES, read_bytes
-from genocarta.io.vcf import MAX_HEADER_BYTES, from_records, no_calls, sample_ids
+from genocarta.io.vcf import MAX_HEADER_BYTES, no_calls, sample_ids
+from genocarta.kernels import bcf as records
 from genocarta.kernels.vcf import MAX_ALLELES, MAX_PLOIDY
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import map_blocks
 
 _PREAMBLE = struct.Struct("<5xI")
-_LENGTHS = struct.Struct("<II")
-#: Contig, position, the count of alleles, and those of samples (24 bits) and FORMAT fields (8).
-_FIXED = struct.Struct("<ii10xHI")
-#: Bytes per value of each type: none, three integers, float and character.
-_SIZES = {0: 0, 1: 1, 2: 2, 3: 4, 5: 4, 7: 1}
 
 
 @dataclass(frozen=True)
@@ -32,18 +30,22 @@ class _Header:
     path: Path
     size: int
     ids: tuple[str, ...]
-    contigs: dict[int, bytes]
-    keys: dict[int, bytes]
+    contigs: dict[int, str]
+    keys: dict[int, str]
+
+    @cached_property
+    def contig_numbers(self) -> np.ndarray:
+        return np.array(list(self.contigs), np.int64)
 
 
-def _dictionary(text: bytes, kinds: bytes, *first: bytes) -> dict[int, bytes]:
+def _dictionary(text: bytes, kinds: bytes, *first: bytes) -> dict[int, str]:
     """Records refer to names by number: their IDX, or else their order in the header."""
     numbers = {name: number for number, name in enumerate(first)}
     for entry in re.findall(rb"^##(?:%b)=<(.*)" % kinds, text, re.MULTILINE):
         if name := re.search(rb"(?:^|,)ID=([^,>]+)", entry):
-            index = re.search(rb",IDX=(\d{1,9})>\s*$", entry)
+            index = re.search(rb",IDX=(\d{1,8})>\s*$", entry)
             numbers.setdefault(name[1], int(index[1]) if index else len(numbers))
-    return {number: name for name, number in numbers.items()}
+    return {number: name.decode(errors="replace") for name, number in numbers.items()}
 
 
 def _read_header(path: Path) -> _Header:
@@ -56,115 +58,90 @@ def _read_header(path: Path) -> _Header:
     )
 
 
-def _records(header: _Header) -> Iterator[list[tuple[bytes, memoryview]]]:
-    """For each chunk of the file, the part of each record about the locus and the part about the samples."""
-    rest = b""
+def _walks(header: _Header, keys_met: np.ndarray) -> Iterator[records.Walk]:
+    gt_key = next((number for number, key in header.keys.items() if key == "GT"), -1)
+    rest, done = b"", 0
+
+    def error(cause: str) -> InputError:
+        return InputError(cause, file=header.path, place=f"record {done + 1:,}", hint=COPY_AGAIN)
+
     for content in map_blocks(call, read_chunks(header.path, header.size), f"Reading {header.path.name}"):
-        content, at, records = rest + content, 0, []
-        while at + _LENGTHS.size <= len(content):
-            shared, individual = _LENGTHS.unpack_from(content, at)
-            if shared + individual > MAX_LINE_BYTES or shared < _FIXED.size:
-                raise ValueError(f"it claims {shared + individual:,} bytes")
-            middle = at + _LENGTHS.size + shared
-            if middle + individual > len(content):
-                break
-            records.append(
-                (content[middle - shared : middle], memoryview(content)[middle : middle + individual])
-            )
-            at = middle + individual
-        rest = content[at:]
-        yield records
+        walk = records.walk(rest := rest + content, len(header.ids), gt_key, keys_met)
+        rest, done = rest[walk.consumed :], done + walk.table.shape[1]
+        if not walk.sound:
+            raise error(f"its fields do not fit it, or the header with its {len(header.ids):,} samples.")
+        if len(rest) >= 8 and (claimed := sum(struct.unpack_from("<II", rest))) > MAX_LINE_BYTES:
+            raise error(f"it claims {claimed:,} bytes; the limit is {MAX_LINE_BYTES >> 20} MB.")
+        yield walk
     if rest:
-        raise ValueError("the file ends within it")
+        raise error("the file ends within it.")
 
 
-def _typed(data: bytes | memoryview, at: int, times: int = 1) -> tuple[int, int, int]:
-    """Where the values after the type byte at `at` start and stop, and the size of each."""
-    count, size, start = data[at] >> 4, _SIZES[data[at] & 15], at + 1
-    if count == 15:  # The true count follows, as a typed integer.
-        start += 1 + _SIZES[data[at + 1] & 15]
-        count = int.from_bytes(data[at + 2 : start], "little")
-    if (stop := start + count * size * times) > len(data):
-        raise ValueError("a field runs past its end")
-    return start, stop, size
-
-
-def _locus(shared: bytes, header: _Header) -> tuple[bytes, int, int]:
-    """The locus as the start of a line of VCF, and its counts of alleles and of FORMAT fields."""
-    contig, position, n_alleles, counts = _FIXED.unpack_from(shared)
-    if not 0 < n_alleles <= MAX_ALLELES or counts & 0xFFFFFF != len(header.ids):
-        raise ValueError(
-            f"it has {n_alleles:,} alleles (the limit is {MAX_ALLELES:,}) and {counts & 0xFFFFFF:,} samples"
+def _refuse(wrong: np.ndarray, table: np.ndarray, cause: str, header: _Header) -> None:
+    for record in np.flatnonzero(wrong)[:1]:
+        contig, position = table[[records.CONTIG, records.POSITION], record]
+        place = f"{header.contigs.get(contig, '?')}:{position + 1}"
+        raise InputError(
+            cause, file=header.path, place=place, hint="remove that locus, or export the file again."
         )
-    at, texts = _FIXED.size, []
-    for _ in range(n_alleles + 2):
-        start, at, _ = _typed(shared, at)
-        texts.append(shared[start:at])
-    name, reference, *alternates, filters = texts
-    columns = (
-        name or b".",
-        reference or b".",
-        b",".join(alternates) or b".",
-        b"FAIL" if any(filters) else b".",
-    )
-    line = b"%b\t%d\t%b\t%b\t%b\t.\t%b" % (header.contigs[contig], position + 1, *columns)
-    return line.replace(b"\n", b"") + b"\n", n_alleles, counts >> 24
 
 
-def _gt(
-    individual: memoryview, n_fields: int, header: _Header, keys: set[bytes]
-) -> tuple[int, bytes | memoryview]:
-    """The size of each value of GT, and those values. Notes in `keys` the fields met on the way."""
-    at = 0
-    for _ in range(n_fields):
-        start, at, _ = _typed(individual, at)
-        keys.add(key := header.keys[int.from_bytes(individual[start:at], "little")])
-        start, at, size = _typed(individual, at, len(header.ids))
-        if key == b"GT" and at > start:
-            return size, individual[start:at]
-    return 1, bytes(len(header.ids))
-
-
-def _rows(values: np.ndarray, n_alleles: np.ndarray, lines: list[bytes], header: _Header) -> Iterator[Rows]:
-    if values.shape[2] > MAX_PLOIDY:
-        raise ValueError(f"the ploidy is above {MAX_PLOIDY}")
-
+def _rows_of_run(values: np.ndarray, table: np.ndarray, header: _Header) -> Iterator[Rows]:
     def rows(span: slice) -> Rows:
         filler = values[span] == np.iinfo(values.dtype).min + 1  # After a call of lower ploidy.
         alleles = np.maximum((values[span] >> 1) - 1, UNCALLED) - filler
-        for locus in np.flatnonzero(alleles.reshape(len(alleles), -1).max(axis=1) >= n_alleles[span])[:1]:
-            raise InputError(
-                f"sample {header.ids[alleles[locus].max(axis=1).argmax()]} has an allele beyond ALT.",
-                file=header.path,
-                place=b":".join(lines[span][locus].split(b"\t")[:2]).decode(errors="replace"),
-                hint=COPY_AGAIN,
-            )
+        if (beyond := alleles.reshape(len(alleles), -1).max(axis=1) >= table[records.ALLELES, span]).any():
+            sample = header.ids[alleles[beyond.argmax()].max(axis=1).argmax()]
+            _refuse(beyond, table[:, span], f"sample {sample} has an allele beyond ALT.", header)
         return numbered_rows(alleles)
 
     return in_chunks(rows, len(values), values[0].size, None)
 
 
+def _rows(walk: records.Walk, header: _Header) -> Iterator[Rows]:
+    table, n_samples, at = walk.table, len(header.ids), 0
+    _refuse(
+        ~np.isin(table[records.CONTIG], header.contig_numbers),
+        table,
+        "its contig is not in the header.",
+        header,
+    )
+    _refuse(
+        table[records.ALLELES] > MAX_ALLELES, table, f"the locus has over {MAX_ALLELES:,} alleles.", header
+    )
+    _refuse(table[records.PLOIDY] > MAX_PLOIDY, table, f"the ploidy is above {MAX_PLOIDY}.", header)
+    shapes = table[[records.VALUE_BYTES, records.PLOIDY]]
+    starts = np.flatnonzero(np.diff(shapes, prepend=-1, append=-1).any(axis=0)).tolist()
+    for start, stop in pairwise(starts):
+        size, ploidy = shapes[:, start]
+        calls = walk.calls[at : (at := at + (stop - start) * n_samples * ploidy * size)]
+        values = calls.view(f"<i{size}") if ploidy else np.zeros((stop - start) * n_samples, np.int8)
+        yield from _rows_of_run(values.reshape(stop - start, n_samples, -1), table[:, start:stop], header)
+
+
+def _details(names: bytes, positions: np.ndarray) -> list[Locus]:
+    rows = (line.split("\t") for line in names.decode(errors="replace").split("\n"))
+    return [
+        Locus(name or ".", position, counted_first(alleles))
+        for position, (name, *alleles) in zip(positions.tolist(), rows, strict=False)
+    ]
+
+
 def read_bcf(path: Path) -> Genotypes:
-    header, keys = _read_header(path), set[bytes]()
-    lines: list[bytes] = []
-    rows: list[Rows] = []
-    try:
-        for records in _records(header):
-            loci = []
-            for shared, individual in records:
-                line, n_alleles, n_fields = _locus(shared, header)
-                loci.append((*_gt(individual, n_fields, header, keys), n_alleles, line))
-                lines.append(line)
-            for (size, _), alike in groupby(loci, lambda locus: (locus[0], len(locus[1]))):
-                _, calls, counts, own_lines = zip(*alike, strict=True)
-                values = np.frombuffer(b"".join(calls), f"<i{size}").reshape(len(calls), len(header.ids), -1)
-                rows += _rows(values, np.array(counts), list(own_lines), header)
-    except InputError:
-        raise
-    except (ValueError, LookupError) as error:
-        detail = error if isinstance(error, ValueError) else "it refers to something that is not there"
-        cause = f"a record cannot be read: {detail}."
-        raise InputError(cause, file=path, place=f"after locus {len(lines):,}", hint=COPY_AGAIN) from error
-    if b"GT" not in keys:
-        raise no_calls(path, sorted(key.decode(errors="replace") for key in keys) if lines else None)
-    return from_records(path, header.ids, b"".join(lines), rows)
+    header = _read_header(path)
+    keys_met, tables, names, rows = np.zeros(max(header.keys) + 1, bool), [], [], list[Rows]()
+    for walk, coded in map_blocks(lambda walk: (walk, list(_rows(walk, header))), _walks(header, keys_met)):
+        rows += coded
+        tables.append(walk.table[: records.FAILED + 1])
+        names.append(walk.names)
+    keys = [header.keys.get(number, "") for number in np.flatnonzero(keys_met).tolist()]
+    if "GT" not in keys:
+        raise no_calls(path, keys if rows else None)
+    contigs, positions, _, failed = np.concatenate(tables, axis=1)
+    positions = positions.astype(np.int32) + 1
+    used, which = np.unique(contigs, return_inverse=True)
+    details = partial(_details, b"".join(names), positions)
+    loci = Loci.on(
+        [header.contigs[number] for number in used.tolist()], which, details, failed > 0, positions
+    )
+    return gather(rows, len(header.ids)).genotypes(header.ids, loci, source=str(path))

@@ -1,4 +1,4 @@
-"""A large text file as chunks that threads can inflate side by side."""
+"""A large file as chunks that threads can read or inflate side by side."""
 
 import struct
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 import deflate
 import numpy as np
 
-from genocarta.io.text import damaged_stream, open_bytes
+from genocarta.io.text import GZIP_MAGIC, ZSTD_MAGIC, damaged_stream, open_bytes
 
 CHUNK_BYTES = 1 << 22
 _BGZF_HEADER = struct.Struct("<4s6x6sH")
@@ -50,6 +50,12 @@ def _bgzf_chunks(path: Path, content: memoryview, skip: int) -> list[Chunk] | No
     return chunks
 
 
+def _read_at(path: Path, start: int) -> bytes:
+    with path.open("rb", buffering=0) as stream:
+        stream.seek(start)
+        return stream.read(CHUNK_BYTES)
+
+
 def _streamed_chunks(path: Path, skip: int) -> Iterator[Chunk]:
     with open_bytes(path) as stream:
         stream.read(skip)
@@ -59,4 +65,7 @@ def _streamed_chunks(path: Path, skip: int) -> Iterator[Chunk]:
 
 def read_chunks(path: Path, skip: int) -> list[Chunk] | Iterator[Chunk]:
     """The content of a plain, gzip or BGZF file after its first `skip` bytes."""
-    return _bgzf_chunks(path, np.memmap(path, np.uint8, "r").data, skip) or _streamed_chunks(path, skip)
+    content = np.memmap(path, np.uint8, "r").data
+    if not bytes(content[:4]).startswith((GZIP_MAGIC, ZSTD_MAGIC)):
+        return [partial(_read_at, path, start) for start in range(skip, len(content), CHUNK_BYTES)]
+    return _bgzf_chunks(path, content, skip) or _streamed_chunks(path, skip)

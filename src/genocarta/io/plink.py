@@ -45,11 +45,12 @@ def _require_magic(path: Path) -> None:
 
 def _last_byte_warnings(packed: np.ndarray, n_samples: int, fam: Path) -> tuple[str, ...]:
     """The size check misses a .fam that is a line or two off, but the last byte of each locus shows it."""
-    last = packed[:: max(1, len(packed) // 200), -1] >> 2 * ((n_samples - 1) % 4)
+    some = packed[:: max(1, len(packed) // 200)]
+    last = some[:, -1] >> 2 * ((n_samples - 1) % 4)
     spare = last >> 2
     if (spare != spare[0]).any():
         amiss = "more"
-    elif len(last) >= 100 and not last.any() and packed[:, 0].any():
+    elif len(last) >= 100 and not last.any() and some[:, 0].any():
         amiss = "fewer"
     else:
         return ()

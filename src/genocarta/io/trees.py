@@ -8,11 +8,10 @@ import numpy as np
 
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.ids import Populations
-from genocarta.data.loci import Loci
+from genocarta.data.loci import Loci, counted_first
 from genocarta.io.calls import CHUNK_CELLS, NO_COPY, gather, numbered_rows
 from genocarta.io.extras import require
 from genocarta.io.text import COPY_AGAIN
-from genocarta.io.vcf_zarr import counted_first
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.progress import track
 

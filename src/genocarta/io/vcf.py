@@ -138,14 +138,6 @@ def no_calls(path: Path, format_keys: Sequence[str] | None) -> InputError:
     )
 
 
-def from_records(
-    path: Path, ids: Sequence[str], records: bytes, rows: Sequence[Rows], first_line: int = 1
-) -> Genotypes:
-    """Genotypes from the calls of a VCF or BCF, and its columns CHROM to FILTER as lines of text."""
-    calls = gather(rows, len(ids))
-    return calls.genotypes(ids, list_loci(records, _RECORD, path, first_line), source=str(path))
-
-
 def read_vcf(path: Path) -> Genotypes:
     """Genotypes from the GT field. Biallelic haploid and diploid loci are packed, the rest dense."""
     header = _read_header(path)
@@ -159,4 +151,5 @@ def read_vcf(path: Path) -> Genotypes:
         cells = header.first_locus.decode(errors="replace").split("\t")
         raise no_calls(path, cells[FIXED_COLUMNS - 1].split(":") if len(cells) >= FIXED_COLUMNS else None)
     rows = [Rows(s.packed, s.copies, s.ploidy, s.dense_alleles, s.half_calls) for s in scans]
-    return from_records(path, header.ids, b"".join(scan.records for scan in scans), rows, header.lines + 1)
+    loci = list_loci(b"".join(scan.records for scan in scans), _RECORD, path, header.lines + 1)
+    return gather(rows, len(header.ids)).genotypes(header.ids, loci, source=str(path))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from genocarta.data.genotypes import Genotypes
-from genocarta.data.loci import UNKNOWN_ALLELE, Loci
+from genocarta.data.loci import Loci, counted_first
 from genocarta.io.arrays import numbered_calls
 from genocarta.io.extras import require
 from genocarta.runtime.errors import InputError
@@ -52,12 +52,6 @@ def read_dataset(store: Any, source: str = "the dataset") -> Genotypes:
     return numbered_calls(calls, source, np.array([len(row) for row in listed])).genotypes(
         ids, loci, source=source
     )
-
-
-def counted_first(alleles: list[str]) -> tuple[str, ...]:
-    """From REF, ALT and any further ALT."""
-    reference, first, *further = alleles + [UNKNOWN_ALLELE] * (2 - len(alleles))
-    return (first, reference, *further)
 
 
 def read_vcf_zarr(path: Path) -> Genotypes:
