@@ -6,7 +6,7 @@ from genocarta.data.map import Map
 from genocarta.figures.biplots import biplots
 from genocarta.figures.extent import extent_around
 from genocarta.figures.pc_maps import SMOOTHED, pc_maps
-from genocarta.figures.save import save_figure
+from genocarta.figures.save import save_vectors
 from genocarta.figures.surface import smoother
 from genocarta.geography.projections import Azimuthal
 from genocarta.runtime.errors import InputError
@@ -86,7 +86,7 @@ def test_maps_with_gaps_stand_in_titled_rows_inside_the_page(draw, tmp_path):
         maps_of(kind, title=title, rows=slice(3, None)) for kind, title in zip(POINTS, titles, strict=True)
     ]
     figure = draw(*maps)
-    assert save_figure(figure, tmp_path / "rows").startswith(b"\x89PNG")
+    assert save_vectors(figure, tmp_path / "rows").width == 2160
     assert [text.get_text() for text in figure.texts] == titles
     drawn = figure.get_tightbbox()
     assert (drawn.min >= 0).all() and (drawn.max <= figure.get_size_inches()).all()

@@ -8,12 +8,13 @@ import matplotlib
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from PIL import Image
 
 from genocarta.data.map import Map
 from genocarta.figures.aligned import aligned_map
 from genocarta.figures.ordination import scores
 from genocarta.figures.palette import MOST_GROUPS, group_symbols
-from genocarta.figures.save import save_figure
+from genocarta.figures.save import save_pixels, save_vectors
 from genocarta.figures.style import DOUBLE_COLUMN
 
 SITES = [[0, 0], [30, 5], [10, 12]]
@@ -28,7 +29,7 @@ def svg_texts(figure):
 
 def test_awkward_labels_stay_editable_text_without_warnings(make_alignment, tmp_path, recwarn, caplog):
     figure = aligned_map(make_alignment(SITES, groups=AWKWARD, target_axes=("$a$", "_b")))
-    save_figure(figure, tmp_path / "map")
+    save_vectors(figure, tmp_path / "map")
     assert {*AWKWARD, "$a$", "_b"} <= svg_texts(figure)
     assert not recwarn.list
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
@@ -93,10 +94,17 @@ def test_too_many_groups_are_said_to_be(make_alignment):
     assert "The 150 groups are too many to tell apart" in svg_texts(figure)
 
 
-@pytest.mark.parametrize("suffix", ["png", "pdf"])
-def test_saved_files_are_the_same_every_time(make_alignment, tmp_path, suffix):
+def test_saved_files_are_the_same_every_time_and_their_text_is_editable(make_alignment, tmp_path):
     for name in ("first.v1", "second.v1"):
-        png = save_figure(aligned_map(make_alignment(SITES)), tmp_path / name)
-    first, second = (path.read_bytes() for path in tmp_path.glob(f"*.v1.{suffix}"))
-    assert first == second
-    assert first == png if suffix == "png" else b"CreationDate" not in first and b"/Type3" not in first
+        figure = aligned_map(make_alignment(SITES))
+        save_pixels(save_vectors(figure, tmp_path / name), tmp_path / name)
+    saved = {}
+    for suffix in ("png", "pdf", "svg"):
+        saved[suffix], again = (path.read_bytes() for path in tmp_path.glob(f"*.v1.{suffix}"))
+        assert saved[suffix] == again
+    assert b"/Type3" not in saved["pdf"] and b"/FontFile2" in saved["pdf"]
+    assert b">Fitted position</text>" in saved["svg"]
+    figure.savefig(tmp_path / "plain.png")
+    with Image.open(tmp_path / "first.v1.png") as ours, Image.open(tmp_path / "plain.png") as plain:
+        assert ours.tobytes() == plain.convert("RGB").tobytes()
+        assert ours.info["dpi"] == pytest.approx((300, 300), abs=0.01)

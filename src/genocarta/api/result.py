@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from genocarta.comparison.result import RV, Mantel, Procrustes
 from genocarta.data.map import Map
 from genocarta.data.sheet import SampleSheet
+from genocarta.io.geojson import write_geojson
 from genocarta.io.writers import Columns, plain, write_json, write_table
 from genocarta.ordination.result import Ordination
 from genocarta.quality.ledger import LocusLedger, SampleLedger
-from genocarta.report import comparison, ledger, ordination
+from genocarta.report import comparison, ledger, methods, notebook, ordination
+from genocarta.report.layers import LAYERS
 from genocarta.report.sections import Panel, Section
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.provenance import Provenance
@@ -72,20 +74,36 @@ class Result:
         return further or ([ordination.variance_sentence(self.ordination)] if self.ordination else [])
 
     def sections(self) -> list[Section]:
+        """In the order of the report: the fit, the findings, the map itself, and then the data's quality."""
         sections = []
+        findings = [section for section in self.findings if not section.checks_data]
         if self.procrustes and self.rv and self.map:
-            sentences = [
-                *comparison.fit_sentences(self.procrustes, self.map.axes),
-                comparison.rv_sentence(self.rv),
-                *[comparison.NOT_SHARED_HISTORY] * (self.target != "geography" and not self.findings),
-            ]
-            sections.append(comparison.fit_section(self.procrustes, self.target, sentences))
-        sections += self.findings
+            caveat = self.target != "geography" and not findings
+            sections.append(
+                comparison.fit_section(self.procrustes, self.rv, self.map.axes, self.target, caveat=caveat)
+            )
+        sections += findings
         if self.ordination:
             sections.append(ordination.ordination_section(self.ordination, self.groups))
+        sections += [section for section in self.findings if section.checks_data]
         if self.samples:
             sections.append(ledger.ledger_section(self.samples, self.loci, self.notes))
         return sections
+
+    def methods(self) -> str:
+        """A paragraph for a paper, with this result's own settings. The report lists the works it cites."""
+        options, seed = self.provenance.options, self.provenance.seed
+        sentences = methods.data_methods(self.samples, self.loci, options) if self.samples else []
+        sentences += [each for section in self.findings if section.checks_data for each in section.methods]
+        if self.ordination:
+            sentences += methods.ordination_methods(self.ordination)
+        if self.procrustes and self.map:
+            sentences += methods.fit_methods(self.procrustes, self.map.axes, self.target, options)
+        sentences += [
+            each for section in self.findings if not section.checks_data for each in section.methods
+        ]
+        seeded = "" if seed is None else f", with random seed {seed}"
+        return " ".join([*sentences, f"Analyses were run in genocarta {self.provenance.version}{seeded}."])
 
     def tables(self) -> dict[str, Columns]:
         """Each table of an output folder by its file's stem, the main one first."""
@@ -105,10 +123,12 @@ class Result:
         return {panel.name: panel for section in self.sections() for panel in section.panels}
 
     def write_data(self, folder: Path) -> None:
-        """Write summary.json and the tables."""
+        """Write summary.json, the tables and any layers for a GIS."""
         write_json(folder / "summary.json", self)
         for name, columns in self.tables().items():
             write_table(folder / f"{name}.tsv", columns)
+        for name in self._layers():
+            write_geojson(folder / f"{name}.geojson", self.to_geojson(name))
         if self.spatial_null:
             self.spatial_null.save(folder)
         for write in self.writers:
@@ -123,6 +143,24 @@ class Result:
 
     def __repr__(self) -> str:
         return "\n".join([self.summary(), *(f"warning: {warning}" for warning in self.warnings)])
+
+    def _repr_html_(self) -> str:
+        facts = notebook.key_facts(
+            self.samples, self.loci, self.ordination, self.procrustes, self.rv, self.mantel
+        )
+        offers = {"plot": self.panels(), "to_frame": self.frames(), "to_geojson": self._layers()}
+        return notebook.notebook_html(self.headline(), facts, self.warnings, offers)
+
+    def _layers(self) -> dict[str, Any]:
+        return LAYERS if self.procrustes and self.procrustes.alignment.projection else {}
+
+    def to_geojson(self, layer: str = "sites") -> dict[str, Any]:
+        """The "sites", or each sample's arrow as "residuals": a GeoJSON feature collection."""
+        if not (self.procrustes and self._layers()):
+            raise InputError(
+                "this result has no fit to longitude and latitude.", hint="to_frame() has its positions."
+            )
+        return _choose(LAYERS, layer, "layer")(self.procrustes.alignment)
 
     def to_dict(self) -> dict[str, Any]:
         """What summary.json holds."""

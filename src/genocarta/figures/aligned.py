@@ -7,20 +7,18 @@ from matplotlib.figure import Figure
 from matplotlib.path import Path
 
 from genocarta.comparison.alignment import Alignment
-from genocarta.data.groups import group_means
-from genocarta.figures.basemap import distance_unit, draw_basemap
+from genocarta.data.groups import first_members, group_means
+from genocarta.figures.basemap import draw_basemap
 from genocarta.figures.extent import extent_around, page_size
-from genocarta.figures.legend import Entry, group_entries, legends_below, marker_entry
+from genocarta.figures.legend import Entry, legends_below, marker_entry, name_groups
 from genocarta.figures.palette import UNGROUPED, Symbol, group_symbols, position_colours
 from genocarta.figures.points import colours_and_markers, draw_points, marker_area
-from genocarta.figures.style import FAINT, INK, MUTED, drawing, figure_of, printable
-from genocarta.spatial.layout import principal_directions
+from genocarta.figures.scene import Scene, scene_of
+from genocarta.figures.style import FAINT, INK, MUTED, drawing, figure_of
 
 #: Up to this many sites all get an arrow; of more, only an even spread of `THINNED_ARROWS` do.
 MOST_ARROWS, THINNED_ARROWS = 250, 120
 _CROWDED = 60
-#: Points whose spread across their main line is under this share of that along it are a transect.
-_THINNEST_MAP = 0.02
 _ARROW = Path(
     [(-1, 0), (1, 0), (0.4, 0.25), (1, 0), (0.4, -0.25)],
     [Path.MOVETO, Path.LINETO, Path.MOVETO, Path.LINETO, Path.LINETO],
@@ -33,26 +31,17 @@ def aligned_map(alignment: Alignment, *, ax: Axes | None = None) -> Figure:
     If the sites and the fitted positions all lie on one line, where the arrows would cover each other,
     the fitted position along it is plotted against the true one.
     """
-    in_fit = alignment.unit >= 0
-    unit = np.unique(alignment.unit[in_fit], return_inverse=True)[1]
-    fitted, sites = alignment.fitted[:, :2], group_means(alignment.target[in_fit, :2], unit)
-    symbols = group_symbols(alignment.groups or ())
-    sample_looks, site_looks = _looks(alignment, symbols, sites, unit)
-
-    projection, axis_names = alignment.projection, alignment.target_axes
-    direction = _common_line(np.vstack([sites, fitted[in_fit]]))
-    if direction is not None:
-        sites, fitted, axis_names = _along_line(alignment, direction, sites, unit)
-        projection = None
-
+    scene, groups = scene_of(alignment), alignment.groups or ()
+    fitted, sites, in_fit = scene.fitted, scene.sites, scene.in_fit
+    symbols = group_symbols(groups)
     everything = np.vstack([sites, fitted])
     extent = extent_around(everything)
     with drawing(ax, **page_size(extent, groups=len(symbols))) as ax:
-        draw_basemap(ax, projection, extent, axis_names=axis_names, avoid=everything)
-        if direction is not None:
+        draw_basemap(ax, scene.projection, extent, axis_names=scene.axis_names, avoid=everything)
+        if scene.on_line:
             ax.axline(tuple(sites[0]), slope=1, color=FAINT, linewidth=0.6, zorder=0.5)
         area = marker_area(len(fitted))
-        colours, markers = sample_looks
+        (colours, markers), site_looks = _looks(scene, groups, symbols)
         draw_points(ax, fitted[in_fit], colours[in_fit], markers[in_fit], area=area, alpha=0.8, zorder=2)
         draw_points(
             ax, fitted[~in_fit], colours[~in_fit], markers[~in_fit], area=max(area, 8), hollow=True, zorder=2
@@ -60,60 +49,32 @@ def aligned_map(alignment: Alignment, *, ax: Axes | None = None) -> Figure:
         shown = _with_arrows(sites)
         _draw_sites(ax, sites, shown, *site_looks)
         # Where most sites have one sample, arrowheads on top would hide the very points they aim at.
-        _draw_arrows(
-            ax,
-            sites[shown],
-            group_means(fitted[in_fit], unit)[shown],
-            on_top=len(unit) > 2 * len(sites) or not shown.all(),
-        )
-        legends_below(ax, _key(alignment, shown), group_entries(alignment.groups or (), symbols))
+        on_top = in_fit.sum() > 2 * len(sites) or not shown.all()
+        _draw_arrows(ax, sites[shown], group_means(fitted, scene.site)[shown], on_top=on_top)
+        places = np.where(in_fit[:, None], sites[scene.site], np.nan)
+        legends_below(ax, _key(alignment, shown), name_groups(ax, groups, symbols, places, avoid=everything))
     return figure_of(ax)
 
 
+def colours_by_site(scene: Scene) -> np.ndarray:
+    """A row of RGB for each sample, from where it was taken; grey if it is out of the fit."""
+    return np.where(scene.in_fit[:, None], position_colours(scene.sites)[scene.site], to_rgb(MUTED))
+
+
 def _looks(
-    alignment: Alignment, symbols: dict[str, Symbol], sites: np.ndarray, unit: np.ndarray
+    scene: Scene, groups: tuple[str, ...], symbols: dict[str, Symbol]
 ) -> tuple[tuple[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]:
     """The colours and markers of the samples, and of the sites."""
-    in_fit = alignment.unit >= 0
-    if not symbols or alignment.groups is None:
-        site_colours = position_colours(sites)
-        colours = np.tile(to_rgb(MUTED), (len(in_fit), 1))
-        colours[in_fit] = site_colours[unit]
-        return (colours, np.full(len(in_fit), "o")), (site_colours, np.full(len(sites), "o"))
-    site_groups: dict[int, str] = {}
-    for site, row in zip(unit.tolist(), np.flatnonzero(in_fit), strict=True):
-        if site_groups.setdefault(site, alignment.groups[row]) != alignment.groups[row]:
-            site_groups[site] = ""  # A site that several groups share takes the colour of none.
-    return (
-        colours_and_markers(alignment.groups, symbols),
-        colours_and_markers([site_groups[site] for site in range(len(sites))], symbols),
-    )
-
-
-def _common_line(points: np.ndarray) -> np.ndarray | None:
-    """The direction of the line that all the points lie on, if there is one."""
-    spread, directions = principal_directions(points)
-    return None if spread[1] > _THINNEST_MAP * spread[0] else directions[0]
-
-
-def _along_line(
-    alignment: Alignment, direction: np.ndarray, sites: np.ndarray, unit: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, tuple[str, str]]:
-    """Sites and samples as (true, fitted) positions along a line, and the names of those two axes."""
-    true, fitted = sites @ direction, alignment.fitted[:, :2] @ direction
-    if alignment.projection is None and direction.max() > 1 - 1e-9:
-        name = printable(alignment.target_axes[int(np.argmax(direction))])
-    else:
-        true, fitted = true - true.min(), fitted - true.min()
-        name = f"position on transect{distance_unit(alignment.projection)}"
-    # Samples out of the fit have no true position to trust, so they stand in the left margin.
-    across = np.full(len(fitted), true.min() - 0.06 * np.ptp(true))
-    across[alignment.unit >= 0] = true[unit]
-    return (
-        np.column_stack([true, true]),
-        np.column_stack([across, fitted]),
-        (f"Target {name}", f"Fitted {name}"),
-    )
+    if not symbols:
+        colours, markers, first = (
+            colours_by_site(scene),
+            np.full(len(scene.site), "o"),
+            first_members(scene.site),
+        )
+        return (colours, markers), (colours[first], markers[first])
+    # A site that several groups share takes the colour of none.
+    at_sites = [here[0] if len(set(here)) == 1 else "" for here in scene.by_site(groups)]
+    return colours_and_markers(groups, symbols), colours_and_markers(at_sites, symbols)
 
 
 def _with_arrows(sites: np.ndarray) -> np.ndarray:

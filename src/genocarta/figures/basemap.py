@@ -1,7 +1,7 @@
 """The ground that maps are drawn on: land, coasts, borders, a graticule and a scale bar."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,7 +21,7 @@ SEA, LAND, COAST, BORDER = "#e6eef4", "#fcfbf7", "#8797a3", "#c4c0b6"
 NARROWEST_COAST_KM = 40
 #: A scale bar is drawn only if the scale is this close to it everywhere on the map, in both directions.
 SCALE_TOLERANCE = 0.15
-_SMALL_PANEL_RESOLUTION = 1 / 220
+_SMALL_PANEL_RESOLUTION = 1 / 160
 
 
 def draw_basemap(
@@ -45,66 +45,73 @@ def draw_basemap(
         label_axes(ax, printable(x), printable(y))
         return
     view = View(projection, extent)
-    scales = _km_per_unit(projection, extent)
-    if _shows_coasts(scales, extent):
-        _draw_ground(ax, _outline_of(view, view.line(coastlines.borders())))
+    _draw_ground(ax, ground_layers(view))
     draw_graticule(ax, view)
-    if np.all(np.abs(scales - np.median(scales)) <= SCALE_TOLERANCE * np.median(scales)):
-        _draw_scale_bar(ax, extent, float(np.median(scales)), np.empty((0, 2)) if avoid is None else avoid)
+    if scale := uniform_scale(projection, extent):
+        _draw_scale_bar(ax, extent, scale, np.empty((0, 2)) if avoid is None else avoid)
 
 
 @dataclass(frozen=True)
-class Outline:
-    """The ground of one view, which any number of panels can share."""
-
-    sea: Path
-    land: Path
-    coasts: Path
-    borders: Path | None = None
+class Layer:
+    name: str
+    path: Path
+    colour: str
+    filled: bool
 
 
-def outline(projection: Projection | None, extent: Bbox) -> Outline | None:
+#: The ground of one view from the bottom up, which any number of panels can share.
+Outline = list[Layer]
+
+
+def ground_layers(view: View, *, borders: bool = True) -> Outline:
+    """Nothing where the view is too narrow for the coastlines to be trusted."""
+    if np.all(_km_per_unit(view.projection, view.extent) * view.extent.width < NARROWEST_COAST_KM):
+        return []
+    layers = [
+        Layer("sea", view.globe(), SEA, filled=True),
+        Layer("land", view.area(coastlines.land()), LAND, filled=True),
+        Layer("lakes", view.area(coastlines.lakes()), SEA, filled=True),
+    ]
+    if borders:
+        layers.append(Layer("borders", view.line(coastlines.borders()), BORDER, filled=False))
+    shores = np.vstack([coastlines.coasts(), coastlines.lakes()])
+    return [*layers, Layer("coasts", view.line(shores), COAST, filled=False)]
+
+
+def outline(projection: Projection | None, extent: Bbox) -> Outline:
     """Land and sea with only the detail that a small panel shows."""
-    if projection is None or not _shows_coasts(_km_per_unit(projection, extent), extent):
-        return None
-    return _outline_of(View(projection, extent, _SMALL_PANEL_RESOLUTION))
+    return [] if projection is None else _coarse_ground(projection, tuple(extent.extents))
 
 
-def draw_outline(ax: Axes, ground: Outline | None, extent: Bbox) -> None:
+@lru_cache(maxsize=4)
+def _coarse_ground(projection: Projection, extents: tuple[float, ...]) -> Outline:
+    return ground_layers(
+        View(projection, Bbox.from_extents(*extents), _SMALL_PANEL_RESOLUTION), borders=False
+    )
+
+
+def uniform_scale(projection: Projection, extent: Bbox) -> float | None:
+    """The km in a unit of the plane, if one figure holds all over the map."""
+    scales = _km_per_unit(projection, extent)
+    middle = float(np.median(scales))
+    return middle if np.all(np.abs(scales - middle) <= SCALE_TOLERANCE * middle) else None
+
+
+def draw_outline(ax: Axes, ground: Outline, extent: Bbox) -> None:
     """A basemap for a small panel, with no labels. Its coasts lie over whatever is below zorder 1."""
     ax.set(xlim=extent.intervalx, ylim=extent.intervaly, aspect="equal")
     ax.set_axis_off()  # Even unseen, ticks and spines take longer to draw than the map.
     frame = Rectangle((0, 0), 1, 1, transform=ax.transAxes, fill=False, edgecolor=INK, linewidth=0.4)
     ax.add_artist(frame).set(zorder=3, clip_on=False)
-    if ground:
-        _draw_ground(ax, ground, coast_zorder=0.9)
+    _draw_ground(ax, ground, line_zorder=0.9)
 
 
-def distance_unit(projection: Projection | None) -> str:
-    """What follows the name of a length on the projection's plane."""
-    return "" if projection is None else " (degrees)" if projection.name == "none" else " (km)"
-
-
-def _shows_coasts(scales: np.ndarray, extent: Bbox) -> bool:
-    return not np.all(scales * extent.width < NARROWEST_COAST_KM)
-
-
-def _outline_of(view: View, borders: Path | None = None) -> Outline:
-    return Outline(view.globe(), view.area(coastlines.land()), view.line(coastlines.coasts()), borders)
-
-
-def _draw_ground(ax: Axes, ground: Outline, coast_zorder: float = 0.2) -> None:
-    line: dict[str, Any] = {"fill": False, "linewidth": 0.3}
-    layers = [
-        PathPatch(ground.sea, facecolor=SEA, linewidth=0, gid="sea", zorder=0.2),
-        PathPatch(ground.land, facecolor=LAND, linewidth=0, gid="land", zorder=0.2),
-    ]
-    if ground.borders is not None:
-        layers.append(PathPatch(ground.borders, color=BORDER, gid="borders", zorder=0.2, **line))
-    layers.append(PathPatch(ground.coasts, color=COAST, gid="coasts", zorder=coast_zorder, **line))
-    for layer in layers:
-        layer.set(joinstyle="round", snap=False, in_layout=False)
-        ax.add_artist(layer)  # add_patch would walk every vertex to update limits that are already fixed.
+def _draw_ground(ax: Axes, ground: Outline, line_zorder: float = 0.2) -> None:
+    for layer in ground:
+        patch = PathPatch(layer.path, color=layer.colour, fill=layer.filled, gid=layer.name, snap=False)
+        patch.set(linewidth=0 if layer.filled else 0.3, zorder=0.2 if layer.filled else line_zorder)
+        patch.set(joinstyle="round", in_layout=False)
+        ax.add_artist(patch)  # add_patch would walk every vertex to update limits that are already fixed.
 
 
 def _km_per_unit(projection: Projection, extent: Bbox) -> np.ndarray:

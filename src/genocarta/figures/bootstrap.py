@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from genocarta.comparison.alignment import Alignment
 from genocarta.figures.basemap import draw_basemap
 from genocarta.figures.extent import extent_around, page_size
-from genocarta.figures.legend import group_entries, legends_below, marker_entry
+from genocarta.figures.legend import legends_below, marker_entry, name_groups
 from genocarta.figures.palette import Symbol, group_symbols
 from genocarta.figures.points import MOST_VECTOR_POINTS, colours_and_markers, draw_points, marker_area
 from genocarta.figures.style import BLUE, FAINT, MUTED, VERMILION, drawing, figure_of, label_axes
@@ -59,7 +59,7 @@ def ellipse_map(found: Bootstrap, alignment: Alignment, *, ax: Axes | None = Non
         draw_points(ax, points, colours, markers, area=area, alpha=0.5 if by_group else 1, zorder=1.5)
         name = f"95% ellipse of a {'group mean' if by_group else 'point'}"
         key = [marker_entry(name, "o", MUTED, markersize=7, fillstyle="none", markeredgewidth=0.6)]
-        legends_below(ax, key, group_entries(labels, symbols))
+        legends_below(ax, key, name_groups(ax, labels, symbols, points, avoid=points))
     return figure_of(ax)
 
 

@@ -19,7 +19,7 @@ def extent_around(
 def page_size(extent: Bbox, *, groups: int = 0) -> dict[str, float]:
     """The `width` and `shape` with which `drawing` suits a map of this extent and a legend of `groups`."""
     shape = extent.height / extent.width
-    wide = shape < 0.75 or (groups > 40 and shape < 0.95)
+    wide = shape < 0.75 or (groups > 25 and shape < 1)
     return {"width": DOUBLE_COLUMN if wide else COLUMN_AND_A_HALF, "shape": shape}
 
 

@@ -10,6 +10,7 @@ from genocarta.figures.style import FONT_SIZE, MUTED
 from genocarta.geography import sphere
 
 _STEPS = [digit * 10.0**power for power in range(-6, 1) for digit in (1, 2, 5)] + [10, 15, 20, 30]
+GRID = "#8fa0ad73"
 _MOST_LINES = 8
 _LONGITUDE, _LATITUDE = 0, 1
 
@@ -19,12 +20,16 @@ def draw_graticule(ax: Axes, view: View) -> None:
     for axis in (_LONGITUDE, _LATITUDE):
         lines = _lines(view, axis)
         for path in lines.values():
-            ax.add_artist(PathPatch(path, fill=False, color="#8fa0ad", alpha=0.45, linewidth=0.3, zorder=0.4))
+            ax.add_artist(PathPatch(path, fill=False, color=GRID, linewidth=0.3, zorder=0.4))
         ticks = _ticks(lines, view, axis)
         if len(ticks) < min(3, len(lines) / 2):  # Around a pole, or on a map that does not reach the frame.
             _label_in_place(ax, view, {label: lines[label] for label in lines if label not in ticks}, axis)
         ticks = _spaced(ax, view, ticks, axis)
         (ax.xaxis, ax.yaxis)[axis].set_ticks(list(ticks.values()), list(ticks))
+
+
+def graticule(view: View) -> list[Path]:
+    return [path for axis in (_LONGITUDE, _LATITUDE) for path in _lines(view, axis).values()]
 
 
 def _lines(view: View, axis: int) -> dict[str, Path]:

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from genocarta.data.map import Map
 from genocarta.figures.basemap import draw_basemap
 from genocarta.figures.extent import extent_around
-from genocarta.figures.legend import group_entries, legends_below
+from genocarta.figures.legend import MOST_IN_LEGEND, group_entries, legends_below, name_groups
 from genocarta.figures.palette import Symbol, group_symbols
 from genocarta.figures.points import colours_and_markers, draw_points, marker_area
 from genocarta.figures.style import (
@@ -28,7 +28,8 @@ from genocarta.ordination.result import Ordination
 from genocarta.runtime.errors import InputError
 
 SIGNIFICANCE = 0.05
-_MOST_GROUPS_IN_ONE_COLUMN = 12
+#: More groups than this lie in heaps on two axes, where labels would hide them.
+_MOST_LABELLED = 40
 
 
 def scree(ordination: Ordination, *, ax: Axes | None = None) -> Figure:
@@ -78,7 +79,7 @@ def scores(
     labels = [""] * len(points) if groups is None else list(groups)
     symbols = group_symbols(labels)
     looks = colours_and_markers(labels, symbols or dict.fromkeys(labels, Symbol(BLUE, "o")))
-    width = SINGLE_COLUMN if len(symbols) <= _MOST_GROUPS_IN_ONE_COLUMN else COLUMN_AND_A_HALF
+    width = SINGLE_COLUMN if len(symbols) <= MOST_IN_LEGEND else COLUMN_AND_A_HALF
     if len(shown) == 1:
         points = np.column_stack([points, np.argsort(np.argsort(points[:, 0], kind="stable")) + 1])
     extent = extent_around(points, flattest=0.62, tallest=1)
@@ -89,5 +90,11 @@ def scores(
         else:
             draw_basemap(ax, None, extent, axis_names=names)
         draw_points(ax, points, *looks, area=marker_area(len(points)), alpha=0.85)
-        legends_below(ax, group_entries(labels, symbols))
+        places = points if len(shown) > 1 and len(symbols) <= _MOST_LABELLED else None
+        key = (
+            group_entries(labels, symbols)
+            if places is None
+            else name_groups(ax, labels, symbols, places, avoid=points)
+        )
+        legends_below(ax, key)
     return figure_of(ax)

@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.colors import to_rgba_array
 
 # From the schemes of Okabe & Ito and of Paul Tol.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933", "#882255")
-_MARKERS = ("o", "^", "s", "D", "v", "P", "<", "X", ">", "p", "*")
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933", "#882255")
+MARKERS = ("o", "^", "s", "D", "v", "P", "<", "X", ">", "p", "*")
 #: The two cycles share no factor, so this many groups get a pair of their own.
-MOST_GROUPS = len(_COLOURS) * len(_MARKERS)
+MOST_GROUPS = len(COLOURS) * len(MARKERS)
 # Blue to red one way and dark to light the other: the two contrasts that nearly all eyes keep.
 _CORNERS = to_rgba_array(["#1a1f9e", "#19d3f0", "#c4002f", "#ffd500"])[:, :3].reshape(2, 2, 3)
 
@@ -30,13 +30,17 @@ def group_symbols(groups: Iterable[str]) -> dict[str, Symbol]:
 
     Empty if there are no labels, or more than `MOST_GROUPS`.
     """
-    names = sorted(set(groups) - {""}, key=_natural_order)
+    names = legend_order(groups)
     if len(names) > MOST_GROUPS:
         return {}
     return {
-        name: Symbol(_COLOURS[rank % len(_COLOURS)], _MARKERS[rank % len(_MARKERS)])
+        name: Symbol(COLOURS[rank % len(COLOURS)], MARKERS[rank % len(MARKERS)])
         for rank, name in enumerate(names)
     }
+
+
+def legend_order(groups: Iterable[str]) -> list[str]:
+    return sorted(set(groups) - {""}, key=_natural_order)
 
 
 def _natural_order(name: str) -> tuple[str, str]:

@@ -40,6 +40,10 @@ class Page:
         self.text(_EDGE, middle, printable(title), rotation=90, va="center", fontsize=FONT_SIZE + 1)
 
 
+def page_width(columns: int, widest: float = DOUBLE_COLUMN / 2) -> float:
+    return min(DOUBLE_COLUMN, columns * widest)
+
+
 @contextmanager
 def panels(
     ax: Axes | None,
@@ -59,7 +63,7 @@ def panels(
     """
     left, below, above = margins
     indent = _EDGE + _ROW_TITLE * row_titles
-    width = min(DOUBLE_COLUMN, columns * widest)
+    width = page_width(columns, widest)
     across = (width - indent - 2 * _EDGE) / columns
     panel_width = across - left
     down = panel_width * shape + below + above

@@ -9,9 +9,10 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from genocarta.figures.basemap import Outline, distance_unit, draw_outline, outline
+from genocarta.figures.basemap import Outline, draw_outline, outline
 from genocarta.figures.extent import extent_around
 from genocarta.figures.panels import Page, panels, wrapped
+from genocarta.figures.scene import distance_unit
 from genocarta.figures.style import FAINT, FONT_SIZE, INK, MUTED, axis_label, label_axes, styled
 from genocarta.figures.surface import Smoother, smoother
 from genocarta.spatial.layout import Layout
@@ -32,7 +33,7 @@ class _Ground:
         self.extent = extent_around(points, flattest=0.2, tallest=1.6, margin=0 if tight else 0.12)
 
     @cached_property
-    def outline(self) -> Outline | None:
+    def outline(self) -> Outline:
         return outline(self.layout.projection, self.extent)
 
     @cached_property

@@ -16,6 +16,8 @@ from genocarta.geography.projections import Projection
 PEN_UP = np.full((1, 2), np.nan)
 #: Detail finer than this share of the view's width cannot be seen in print.
 _RESOLUTION = 1 / 2000
+#: An island or a lake that spans fewer cells of that size is only a speck.
+_SMALLEST_CELLS = 1.5
 #: Where a projection tears, this many degrees on either side may be left blank.
 _NARROWEST_PIECE = 0.75
 _INSIDE_THE_CUT = 1e-7
@@ -74,7 +76,13 @@ class View:
     def _thinned(self, plane: np.ndarray, first: np.ndarray) -> Path:
         cells = np.floor(plane / (self.extent.width * self._resolution))
         kept = first | np.roll(first, -1) | (cells != np.roll(cells, 1, axis=0)).any(axis=1)
-        return _path(plane[kept], first[kept])
+        plane, first = plane[kept], first[kept]
+        if not len(plane):
+            return _path(plane, first)
+        starts = np.flatnonzero(first)
+        sizes = (np.maximum.reduceat(plane, starts) - np.minimum.reduceat(plane, starts)).max(axis=1)
+        seen = (sizes > _SMALLEST_CELLS * self.extent.width * self._resolution)[np.cumsum(first) - 1]
+        return _path(plane[seen], first[seen])
 
     def _window(self) -> Bbox:
         """Longitudes and latitudes that cover the extent, with a little to spare."""

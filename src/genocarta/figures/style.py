@@ -12,11 +12,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.textpath import text_to_path
 
 #: Journal column widths, in inches: 89, 136 and 183 mm.
 SINGLE_COLUMN, COLUMN_AND_A_HALF, DOUBLE_COLUMN = 3.5, 5.35, 7.2
-FONT_SIZE = 7
+FONT_SIZE, DPI = 7, 300
 INK, MUTED, FAINT = "#222222", "#666666", "#b9c0c7"
 BLUE, VERMILION = "#0072b2", "#d55e00"
 
@@ -70,7 +71,8 @@ def _settings() -> dict[Any, Any]:
             }.items()
         },
         "savefig.bbox": "standard",
-        "savefig.dpi": 300,
+        "savefig.dpi": DPI,
+        "pdf.compression": 1,
         "pdf.fonttype": 42,  # TrueType, which drawing programs can edit.
         "ps.fonttype": 42,
         "svg.fonttype": "none",
@@ -101,7 +103,7 @@ class _StyledFigure(Figure):
 
 def new_figure(width: float, height: float) -> Figure:
     """A blank figure of this many inches. Call it inside `styled`."""
-    figure = _StyledFigure(figsize=(width, height), dpi=300)
+    figure = _StyledFigure(figsize=(width, height), dpi=DPI)
     FigureCanvasAgg(figure)
     return figure
 
@@ -143,6 +145,11 @@ def printable(label: str) -> str:
     text = "".join(character if character.isprintable() else " " for character in label)
     half = _LONGEST_LABEL // 2
     return text if len(text) <= _LONGEST_LABEL else f"{text[:half]}…{text[1 - half :]}"
+
+
+def text_width(text: str, size: float = FONT_SIZE) -> float:
+    """In points. Call it inside `styled`."""
+    return text_to_path.get_text_width_height_descent(text, FontProperties(size=size), ismath=False)[0]
 
 
 def axis_label(

@@ -7,13 +7,12 @@ from matplotlib.lines import Line2D
 
 from genocarta.figures.basemap import draw_outline, outline
 from genocarta.figures.extent import extent_around
-from genocarta.figures.legend import Entry, group_entries, legends_below
+from genocarta.figures.legend import group_entries, legend_height, legends_below
 from genocarta.figures.palette import Symbol, group_symbols
-from genocarta.figures.panels import panels, wrapped
+from genocarta.figures.panels import page_width, panels, wrapped
 from genocarta.figures.points import colours_and_markers, draw_points, marker_area
 from genocarta.figures.style import (
     BLUE,
-    DOUBLE_COLUMN,
     FONT_SIZE,
     MUTED,
     drawing,
@@ -43,14 +42,6 @@ def sweep_curve(found: Sweep, *, ax: Axes | None = None) -> Figure:
     return figure_of(ax)
 
 
-def _legend_room(key: list[Entry], columns: int) -> float:
-    """Inches that are enough for the legend under this many columns of panels."""
-    if not key:
-        return 0
-    entry = FONT_SIZE / 72 * (3 + 0.55 * max(len(label) for _, label in key))
-    return 0.1 + 0.135 * np.ceil(len(key) / max(1, 0.94 * min(DOUBLE_COLUMN, 3.6 * columns) // entry))
-
-
 def sweep_maps(found: Sweep, *, ax: Axes | None = None) -> Figure:
     """The aligned map at each cut-off, or at an even spread of many, on one scale."""
     maps = [(step, step.alignment) for step in found.steps if step.alignment]
@@ -61,7 +52,7 @@ def sweep_maps(found: Sweep, *, ax: Axes | None = None) -> Figure:
     extent = extent_around(np.vstack([each.fitted[:, :2] for _, each in maps]))
     grounds = {each.projection: outline(each.projection, extent) for _, each in maps}
     rows, columns = wrapped(len(maps), 3)
-    shape, footer = extent.height / extent.width, _legend_room(key, columns)
+    shape, footer = extent.height / extent.width, legend_height(key, page_width(columns))
     with panels(ax, rows, columns, shape=shape, margins=(0.06, 0.04, 0.2), footer=footer) as page:
         for index, (step, each) in enumerate(maps):
             panel = page.panel(*divmod(index, columns))
@@ -72,7 +63,7 @@ def sweep_maps(found: Sweep, *, ax: Axes | None = None) -> Figure:
             draw_points(panel, each.fitted[:, :2], *looks, area=marker_area(len(each.ids)) * 0.7, zorder=2)
             title = f"{printable(found.rule(step))}: t = {step.t:.3f}, n = {step.samples:,}"
             panel.set_title(title, loc="left", fontsize=FONT_SIZE, pad=3, parse_math=False)
-        holder = page.axes((0, footer + 0.08, page.size[0], 0.01))
+        holder = page.axes((0, footer + 0.05, page.size[0], 0.01))
         holder.set_axis_off()
         holder.set_xticks([])
         legends_below(holder, key)

@@ -1,4 +1,4 @@
-"""Land, coasts and borders at 1:50 million, from Natural Earth (public domain, naturalearthdata.com).
+"""Land, lakes, coasts and borders at 1:50 million, from Natural Earth (public domain, naturalearthdata.com).
 
 Lines are (n, 2) longitude and latitude, with a row of NaN after each line. A line that crosses the
 antimeridian runs on past 180 rather than jumping.
@@ -11,7 +11,7 @@ import numpy as np
 
 from genocarta.geography import sphere
 
-CREDIT = "Coastlines and borders are from Natural Earth (public domain)."
+CREDIT = "Coastlines, lakes and borders are from Natural Earth (public domain)."
 DATA_FILE = Path(__file__).with_name("natural_earth_50m.npz")  #: Made by scripts/make_coastlines.py.
 STEPS_PER_DEGREE = 500
 _POINTS_PER_PASS = 50_000
@@ -29,6 +29,11 @@ def _lines(name: str) -> np.ndarray:
 def land() -> np.ndarray:
     """Closed rings around the land. The Caspian's runs the other way round; lakes count as land."""
     return _lines("land")
+
+
+def lakes() -> np.ndarray:
+    """Closed rings around the larger lakes, to be drawn over `land`."""
+    return _lines("lakes")
 
 
 def borders() -> np.ndarray:

@@ -3,16 +3,13 @@
 import numpy as np
 
 from genocarta.comparison.result import RV, Mantel, Procrustes
+from genocarta.figures.scene import scene_of
 from genocarta.geography.sphere import longitude_text, position_text
+from genocarta.report.methods import POINTS, projection_text
 from genocarta.report.sections import Panel, Section, Table, figure
+from genocarta.runtime.options.groups import DEFAULT_PERMUTATIONS
 from genocarta.runtime.phrases import counted, listed, p_text
 
-_POINTS = {"site": "site", "group": "group", "individual": "sample"}
-_PROJECTIONS = {
-    "lambert-azimuthal": "Lambert's azimuthal equal-area projection, centred on the sites",
-    "gall-peters": "the Gall-Peters projection",
-    "none": "unprojected degrees",
-}
 _RESIDUALS_SHOWN = 10
 #: The fitted curve cannot be trusted for the size of a P below this.
 _SMALLEST_QUOTED = 1e-12
@@ -52,7 +49,7 @@ def approximate_sentence(p_approximate: float | None) -> list[str]:
     return [f"Approximate P, from a curve fitted to those arrangements: {size}."]
 
 
-def _method_sentences(fit: Procrustes) -> list[str]:
+def _variant_sentences(fit: Procrustes) -> list[str]:
     sentences = []
     if fit.projected:
         sentences.append(f"The {fit.dims} axes were projected onto the {fit.target_dims} that fit best.")
@@ -66,15 +63,24 @@ def _method_sentences(fit: Procrustes) -> list[str]:
             f"The robust fit gave no weight to {ignored}, and has a weighted t of {fit.robust.t:.3f}. "
             "The positions and the turn are from it; the tested t is from all points alike."
         )
+    if len(fit.cuts) > 1:
+        cuts = "; ".join(f"{longitude_text(round(cut.longitude, 1))}, t = {cut.t:.3f}" for cut in fit.cuts)
+        sentences.append(f"The test allows for keeping the best of these cuts: {cuts}.")
     return sentences
 
 
-def fit_sentences(fit: Procrustes, axes: tuple[str, ...]) -> list[str]:
-    noun = _POINTS[fit.level]
+def _fitted_sentence(fit: Procrustes, axes: tuple[str, ...]) -> str:
+    noun = POINTS[fit.level]
     fitted = f"Fitted {listed(axes[: fit.dims])} on {counted(fit.n, noun)}"
+    if fit.projection:
+        fitted += f", in {projection_text(fit)}"
     if fit.permutations:
         within = f", within {fit.strata:,} strata," * (fit.strata > 1)
         fitted += f"; {arrangements_text(fit, noun, fit.permuted < fit.n)}{within} reached t"
+    return f"{fitted}."
+
+
+def _turn_sentence(fit: Procrustes, axes: tuple[str, ...]) -> str:
     turn = (
         "" if fit.rotation_degrees is None else f"turned {fit.rotation_degrees:.3f} degrees counterclockwise"
     )
@@ -83,19 +89,7 @@ def fit_sentences(fit: Procrustes, axes: tuple[str, ...]) -> list[str]:
     centre = (
         f", about {position_text((fit.centroid.longitude, fit.centroid.latitude))}" if fit.centroid else ""
     )
-    sentences = [f"{fitted}.", *approximate_sentence(fit.p_approximate), *_method_sentences(fit)]
-    sentences += [f"The map is {moves}{centre}."] * (not fit.projected)
-    if fit.projection:
-        cut = "" if fit.cut_longitude is None else f", cut at {longitude_text(round(fit.cut_longitude, 1))}"
-        sentences.append(f"Geography is in {_PROJECTIONS.get(fit.projection, fit.projection)}{cut}.")
-    if len(fit.cuts) > 1:
-        cuts = "; ".join(f"{longitude_text(round(cut.longitude, 1))}, t = {cut.t:.3f}" for cut in fit.cuts)
-        sentences.append(f"The test allows for keeping the best of these cuts: {cuts}.")
-    return sentences
-
-
-def rv_sentence(rv: RV) -> str:
-    return with_p(f"RV = {rv.coefficient:.3f}", rv.p_value) + "."
+    return f"The map is {moves}{centre}."
 
 
 def _residual_table(fit: Procrustes) -> Table:
@@ -104,9 +98,12 @@ def _residual_table(fit: Procrustes) -> Table:
     residuals = np.asarray(columns["residual_km" if in_km else "residual"], float)
     fitted = np.flatnonzero((fit.alignment.unit >= 0) & np.isfinite(residuals))
     worst = fitted[np.argsort(-residuals[fitted])][:_RESIDUALS_SHOWN]
-    decimals = ",.0f" if residuals[worst].min(initial=0) >= 100 else ".4g"
+    decimals = ",.0f" if residuals[worst].min(initial=np.inf) >= 100 else ".4g"
+    median = (
+        f"; the median is {np.median(residuals[fitted]):{decimals}}{' km' * in_km}" if len(fitted) else ""
+    )
     return Table(
-        "The samples fitted farthest from their target positions",
+        f"The samples fitted farthest from their target positions{median}",
         {
             "Sample": [fit.alignment.ids[row] for row in worst],
             "Distance (km)" if in_km else "Distance": [format(residuals[row], decimals) for row in worst],
@@ -115,15 +112,56 @@ def _residual_table(fit: Procrustes) -> Table:
     )
 
 
-def fit_section(fit: Procrustes, target: str, sentences: list[str]) -> Section:
-    panels = [
-        Panel(
-            "aligned",
-            f"The map aligned to {target}. Each arrow runs from a target position to the fitted one.",
-            figure("aligned", "aligned_map", fit.alignment),
+def _aligned_caption(fit: Procrustes, target: str) -> str:
+    place = "site" if target == "geography" else "target position"
+    if scene_of(fit.alignment).on_line:
+        return (
+            f"The fitted position along the line against the true one. Each {place} lies on the diagonal, "
+            "and its arrow runs to the mean of its samples."
         )
+    ground = f", in {projection_text(fit)}" if fit.projection else ""
+    return (
+        f"The map aligned to {target}{ground}. "
+        f"Each arrow runs from a {place} to the mean fitted position of its samples."
+    )
+
+
+def _meaning(fit: Procrustes, target: str) -> list[str]:
+    meaning = [
+        "The similarity t runs from 0, for no resemblance, to 1, for the same shape once the map is shifted, "
+        f"turned, mirrored and scaled. Here the map accounts for {fit.t**2:.0%} of the variation in "
+        f"{'position' if target == 'geography' else target} (t squared). RV is a second measure from 0 to 1."
     ]
+    if target == "geography":
+        meaning.append(
+            "Any decay of similarity with distance gives a small P, so P says nothing of history. "
+            "A fitted position is not an estimate of where a sample came from."
+        )
+    return meaning
+
+
+def fit_section(fit: Procrustes, rv: RV, axes: tuple[str, ...], target: str, *, caveat: bool) -> Section:
+    """With `caveat`, it warns that agreement is not shared history."""
+    draw = figure("aligned", "aligned_map", fit.alignment)
+    panels = [Panel("aligned", _aligned_caption(fit, target), draw, leads=True)]
     if fit.permutations:
         caption = "The similarity t under rearranged pairings, with the observed value marked."
         panels.append(Panel("permutations", caption, figure("permutations", "permutation_histogram", fit)))
-    return Section(f"The match with {target}", sentences, panels, [_residual_table(fit)])
+    approximate = approximate_sentence(fit.p_approximate)
+    # Beside P < 0.0001 a smaller figure changes no conclusion, so the short summary does without it.
+    few = fit.permutations < DEFAULT_PERMUTATIONS
+    sentences = [
+        _fitted_sentence(fit, axes),
+        *approximate * few,
+        *_variant_sentences(fit),
+        *[_turn_sentence(fit, axes)] * (not fit.projected),
+        with_p(f"RV = {rv.coefficient:.3f}", rv.p_value) + ".",
+        *[NOT_SHARED_HISTORY] * caveat,
+    ]
+    return Section(
+        f"The match with {target}",
+        sentences,
+        panels,
+        [_residual_table(fit)],
+        details=[*approximate * (not few), *_meaning(fit, target)],
+    )

@@ -5,6 +5,7 @@ import numpy as np
 from genocarta.comparison.consensus import Consensus
 from genocarta.report.comparison import NOT_SHARED_HISTORY
 from genocarta.report.sections import Panel, Section, Table, figure
+from genocarta.runtime.phrases import counted
 
 
 def consensus_section(found: Consensus) -> Section:
@@ -42,6 +43,12 @@ def consensus_section(found: Consensus) -> Section:
         ],
         [Table("Similarity of the maps", columns)],
         headline=[answer],
+        methods=[
+            f"We found the consensus of {len(t)} maps on {found.n:,} points in "
+            f"{counted(found.fitted.shape[2], 'dimension')} by generalised Procrustes analysis (Gower 1975), "
+            "allowing reflection and scaling. Similarity is t = √(1 − D) (Wang et al. 2010), on the points "
+            "that two maps share."
+        ],
         files={
             "similarity": {
                 "map": found.maps,

@@ -4,7 +4,7 @@ from genocarta.comparison.result import Mantel
 from genocarta.data.distances import DistanceMatrix
 from genocarta.ordination.distances import Distance
 from genocarta.report.comparison import approximate_sentence, arrangements_text, with_p
-from genocarta.report.ordination import METRIC_NAMES
+from genocarta.report.methods import METRIC_NAMES, metric_text, permutations_text
 from genocarta.report.sections import Panel, Section, figure
 from genocarta.runtime.phrases import counted
 
@@ -21,16 +21,26 @@ def distance_section(distances: DistanceMatrix, chosen: Distance) -> Section:
         sentences.append("A table of frequencies gives no sample sizes, so Fst is not corrected for them.")
     caption = f"The {name} between every two {noun}s, with similar ones side by side."
     panel = Panel("distances", caption, figure("distances", "distance_heat_map", distances, name))
-    return Section("Genetic distances", sentences, [panel], headline=[answer])
+    method = (
+        f"We computed {metric_text(chosen.metric)} between {noun}s, on the loci called in both of a pair."
+    )
+    return Section("Genetic distances", sentences, [panel], headline=[answer], methods=[method])
 
 
 def mantel_section(test: Mantel, first: str, second: str, *, headline: bool) -> Section:
     kind = "Mantel r" + " (Spearman)" * (test.correlation == "spearman")
     answer = f"{with_p(f'{kind} = {test.r:.3f}', test.p_value)}, for {first} against {second}."
     pairs = f"r is over the pairs among {counted(test.n, 'point')}"
+    subset = ", a random part of the study," if test.subset else ""
+    method = (
+        f"We correlated {first} with {second} among {counted(test.n, 'point')}{subset} "
+        f"by {test.correlation.capitalize()}'s r (Mantel 1967)"
+    )
     if test.subset:
         pairs += ", a random part of the study (the mantel command takes them all)"
     if test.permutations:
+        moved = f"{test.permuted:,} {'whole sites or groups' if test.permuted < test.n else 'points'}"
+        method += f", with a one-sided P from {permutations_text(test, moved)}"
         pairs += f"; {arrangements_text(test, 'point', test.permuted < test.n)} reached it"
     panels = [
         Panel(
@@ -39,5 +49,13 @@ def mantel_section(test: Mantel, first: str, second: str, *, headline: bool) -> 
             figure("distances", "distance_scatter", test, first, second),
         )
     ]
-    sentences = [answer, f"{pairs}.", *approximate_sentence(test.p_approximate) * headline]
-    return Section("Distance against distance", sentences, panels, headline=[answer] * headline)
+    how = [f"{pairs}.", *approximate_sentence(test.p_approximate) * headline]
+    told = bool(headline or test.subset)
+    return Section(
+        "Distance against distance",
+        [answer, *how * told],
+        panels,
+        details=how * (not told),
+        headline=[answer] * headline,
+        methods=[f"{method}."],
+    )

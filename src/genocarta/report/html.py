@@ -1,20 +1,22 @@
 """The report as one HTML file that needs no network."""
 
 import base64
+import io
 import re
-import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import jinja2
+from PIL import Image
 
+from genocarta.figures.save import PAGE_DPI
 from genocarta.geography.coastlines import CREDIT
+from genocarta.report.explorer import Explorer
+from genocarta.report.references import cited_in
 from genocarta.report.sections import Section
 
 #: A table with more rows than this starts folded.
 MOST_OPEN_ROWS = 15
-#: Pictures narrower than this many pixels (one journal column at 300 dpi) can stand two abreast.
-_NARROW_PIXELS = 1200
 _NUMBER = re.compile(r"[-+−<>]? ?[\d.,]+(e[-+]?\d+)? ?(%|°|km)?|[-–—]?|NA")
 
 
@@ -25,13 +27,15 @@ class _Picture:
     height: int
 
     @property
-    def narrow(self) -> bool:
-        return self.width < _NARROW_PIXELS
+    def inches(self) -> float:
+        return round(self.width / PAGE_DPI, 2)
 
 
-def _embedded(png: bytes) -> _Picture:
-    width, height = struct.unpack(">II", png[16:24].ljust(8, b"\0"))
-    return _Picture(f"data:image/png;base64,{base64.b64encode(png).decode()}", width, height)
+def _embedded(picture: bytes) -> _Picture:
+    with Image.open(io.BytesIO(picture)) as image:
+        return _Picture(
+            f"data:{image.get_format_mimetype()};base64,{base64.b64encode(picture).decode()}", *image.size
+        )
 
 
 def _numeric(cells: Sequence[str]) -> bool:
@@ -47,8 +51,10 @@ def render_report(
     pictures: Mapping[str, bytes],
     command: str,
     version: str,
+    explorer: Explorer | None = None,
+    methods: str = "",
 ) -> str:
-    """The page. `pictures` maps a panel's name to its PNG; a panel that has none is left out."""
+    """The page. `pictures` maps a panel's name to its picture; a panel that has none is left out."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("genocarta.report"),
         autoescape=True,
@@ -56,7 +62,9 @@ def render_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.globals |= {"zip": zip, "numeric": _numeric, "most_open_rows": MOST_OPEN_ROWS}
+    panels = [panel for section in sections for panel in section.panels if panel.name in pictures]
     return environment.get_template("report.html").render(
         title=title,
         headline=headline,
@@ -64,9 +72,16 @@ def render_report(
         sections=[
             section
             for section in sections
-            if section.sentences or section.tables or any(panel.name in pictures for panel in section.panels)
+            if section.sentences
+            or section.details
+            or section.tables
+            or any(panel.name in pictures for panel in section.panels)
         ],
-        pictures={name: _embedded(png) for name, png in pictures.items()},
+        lead=next((panel for panel in panels if panel.leads), None),
+        explorer=explorer,
+        methods=methods,
+        references=cited_in(methods),
+        pictures={name: _embedded(picture) for name, picture in pictures.items()},
         command=command,
         version=version,
         credit=CREDIT,

@@ -7,17 +7,16 @@ from genocarta.runtime import phrases
 _SAMPLES_SHOWN = 500
 
 
-def ledger_sentences(samples: SampleLedger, loci: LocusLedger | None) -> list[str]:
-    used = f"Used {samples.used:,} of {phrases.counted(samples.read, 'sample')}"
+def used_text(samples: SampleLedger, loci: LocusLedger | None) -> str:
+    used = f"{samples.used:,} of {phrases.counted(samples.read, 'sample')}"
     if samples.placed:
         used += f" ({samples.placed:,} more placed afterwards)"
     if loci is None:
-        return [f"{used}."]
+        return used
     reasons = "; ".join(f"{count:,} {reason}" for reason, count in loci.set_aside.items())
-    return [
-        f"{used} and {loci.used:,} of {phrases.loci(loci.read)}.",
-        *[f"Loci set aside: {reasons}."] * bool(reasons),
-    ]
+    return (
+        f"{used} and {loci.used:,} of {phrases.loci(loci.read)}{f' (set aside: {reasons})' * bool(reasons)}"
+    )
 
 
 def ledger_section(samples: SampleLedger, loci: LocusLedger | None, notes: tuple[str, ...]) -> Section:
@@ -44,4 +43,4 @@ def ledger_section(samples: SampleLedger, loci: LocusLedger | None, notes: tuple
         columns = {"Sample": samples.ids, "Status": samples.status, "Reason": samples.reasons}
         cells = {heading: [column[row] for row in shown] for heading, column in columns.items()}
         tables.append(Table(f"Samples treated differently{rest}", cells))
-    return Section("Samples and loci", [*ledger_sentences(samples, loci), *notes], tables=tables)
+    return Section("Samples and loci", [f"Used {used_text(samples, loci)}.", *notes], tables=tables)

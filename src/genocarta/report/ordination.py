@@ -3,16 +3,10 @@
 import numpy as np
 
 from genocarta.ordination.result import Ordination
+from genocarta.report.methods import METRIC_NAMES
 from genocarta.report.sections import Panel, Section, Table, figure
 from genocarta.runtime.phrases import listed, p_text
 
-METRIC_NAMES = {
-    "allele-sharing": "allele-sharing distances",
-    "euclidean": "Euclidean distances",
-    "jaccard": "Jaccard distances",
-    "nei": "Nei's standard distances",
-    "fst": "Hudson's Fst",
-}
 _SCALES = {
     "binomial": "binomial scaling",
     "patterson": "Patterson's scaling",
@@ -82,7 +76,7 @@ def ordination_section(ordination: Ordination, groups: tuple[str, ...] | None) -
         [
             Panel(
                 "scores",
-                "The samples on the first two axes, before any fit.",
+                "The samples on the leading axes, before any fit.",
                 figure("ordination", "scores", ordination.map, variance_explained=shares, groups=groups),
             ),
             Panel(
@@ -92,4 +86,7 @@ def ordination_section(ordination: Ordination, groups: tuple[str, ...] | None) -
             ),
         ],
         [_axes_table(ordination)],
+        details=[
+            "The sign of an axis is arbitrary, and its direction depends on where the samples are from."
+        ],
     )

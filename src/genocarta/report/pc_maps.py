@@ -25,7 +25,8 @@ def horseshoe_sentence(maps: PcMaps, share: float) -> str:
 def pc_maps_section(maps: PcMaps, horseshoe: float | None) -> Section:
     layout = maps.layout
     lie, drawn, joined = _LAYOUTS[layout.kind]
-    sentences = [f"The sites {lie}, so the PC-maps show each axis {drawn}."]
+    how = f"The sites {lie}, so the PC-maps show each axis {drawn}."
+    sentences = [how] * (layout.kind != "scattered")
     if horseshoe:
         sentences.append(horseshoe_sentence(maps, horseshoe))
     elif share := circle(maps):
@@ -52,4 +53,6 @@ def pc_maps_section(maps: PcMaps, horseshoe: float | None) -> Section:
     if len(maps.axes) > 1:
         caption = f"Site means on successive axes, coloured as in the first panel. Lines join {joined}."
         panels.append(Panel("biplots", caption, figure("biplots", "biplots", maps)))
-    return Section("Each axis over geography", sentences, panels)
+    return Section(
+        "Each axis over geography", sentences, panels, details=[how] * (layout.kind == "scattered")
+    )

@@ -17,6 +17,7 @@ class Panel:
     caption: str  #: Also the picture's alternative text.
     draw: Callable[..., "Figure"]  #: Takes the keyword `ax`, which may be None.
     on_request: bool = False  #: Drawn by `plot()` alone, not into an output folder.
+    leads: bool = False  #: Shown at the top of the page, as the still form of the interactive map.
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,11 @@ def bootstrap_section(found: Bootstrap, alignment: Alignment) -> Section:
         ),
     ]
     answer = f"The 95% interval for t is {t.lower:.3f} to {t.upper:.3f}."
-    return Section("Resampled loci", sentences, panels, headline=[answer], files=files)
+    method = (
+        f"Basic 95% bootstrap intervals and ellipses are from {found.resamples:,} resamples of "
+        f"{found.blocks} blocks of neighbouring loci."
+    )
+    return Section("Resampled loci", sentences, panels, headline=[answer], files=files, methods=[method])
 
 
 def influence_section(found: Sequence[LeftOut], t: float) -> Section:
@@ -75,6 +79,10 @@ def influence_section(found: Sequence[LeftOut], t: float) -> Section:
         [Panel("influence", caption, figure("influence", "influence_plot", done, t))] * bool(done),
         [Table("The map without each group", table)],
         headline=answers,
+        methods=[
+            f"We left out each of {phrases.counted(len(found), 'group')} in turn, redid the map, and "
+            "compared it with the full map and with geography by t."
+        ],
         files={"influence": {"group": names, **numbers, "problem": [each.problem or "" for each in found]}},
     )
 
@@ -127,4 +135,10 @@ def sweep_section(found: Sweep) -> Section:
             figure("sweep", "sweep_maps", found),
         ),
     ]
-    return Section("Cut-offs", sentences, panels, tables, headline=[answer], files=files)
+    method = (
+        f"We redid the map with the samples whose {found.by} was {found.keep} each of "
+        f"{', '.join(f'{step.cutoff:g}' for step in steps)}, filtering loci anew each time, and compared it "
+        f"with {found.target} by the Procrustes similarity t (Wang et al. 2010) and the RV coefficient "
+        "(Escoufier 1973)."
+    )
+    return Section("Cut-offs", sentences, panels, tables, headline=[answer], files=files, methods=[method])

@@ -120,4 +120,11 @@ def stratification_section(
         [Table("Genomic inflation", table)],
         headline=[_headline(found)],
         files=files,
+        methods=[
+            f"We tested {counted(len(models[0].p_values), 'allele')} for association with {found.phenotype} "
+            f"in {counted(models[0].samples, 'sample')} by {_TESTS[found.test]}, with 0 to "
+            f"{found.models[-1].pcs} PCs as covariates. We measured genomic inflation from the median test "
+            "(Devlin & Roeder 1999) and sought the fewest PCs that brought it down to "
+            f"{found.max_inflation:g}."
+        ],
     )
