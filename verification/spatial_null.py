@@ -1,6 +1,6 @@
 """Measure the spatial null's false flags and power on simulated studies, through `genocarta.null`.
 
-    python verification/spatial_null.py --cache /tmp/pools
+    python verification/spatial_null.py [--cache FOLDER]
 
 It prints the tables of docs/spatial-null.md and exits with 1 if a target is missed. The thresholds were
 chosen with --seeds 1, so other seeds give a fair test.
@@ -15,10 +15,11 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+from generators.null_scenarios import DEPARTURES, INDEPENDENT, NULLS, OTHERS, SHARING, Scenario, Source
 from generators.study import Study
-from spatial_null_scenarios import DEPARTURES, INDEPENDENT, NULLS, OTHERS, SHARING, Scenario, Source
 
 import genocarta
 
@@ -199,17 +200,19 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--cache", type=Path, required=True, help="a folder for pools and outcomes")
+    parser.add_argument("--cache", type=Path, help="a folder in which to keep pools and outcomes")
     parser.add_argument("--seeds", type=int, default=2, help="which set of pools and draws")
     parser.add_argument("--studies", type=int, default=20, help="how many to draw for each scenario")
     parser.add_argument("--only", default="", help="a pattern that scenarios' names must hold")
     parser.add_argument("--seconds", type=float, default=np.inf, help="stop after so long, with exit code 3")
     parser.add_argument("--resume", action="store_true", help="keep the outcomes already in the cache")
     options = parser.parse_args()
-    options.cache.mkdir(parents=True, exist_ok=True)
     jobs = {each.name: partial(outcome, each) for each in NULLS + DEPARTURES + OTHERS}
     jobs |= {name: partial(pair_outcome, make) for name, make in (INDEPENDENT | SHARING).items()}
-    found = measure({name: job for name, job in jobs.items() if re.search(options.only, name)}, options)
+    with TemporaryDirectory() as scratch:
+        options.cache = options.cache or Path(scratch)
+        options.cache.mkdir(parents=True, exist_ok=True)
+        found = measure({name: job for name, job in jobs.items() if re.search(options.only, name)}, options)
     checks = [*report_nulls(found), *report_departures(found), *report_pairs(found)]
     report_others(found)
     return 0 if passes(checks) else 1

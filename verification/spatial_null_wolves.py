@@ -20,7 +20,10 @@ SWAPS, LEAST_KM, SEED = 30, 2000, 2
 
 
 def main() -> int:
-    folder = Path(sys.argv[1] if len(sys.argv) > 1 else os.environ["GENOCARTA_DATA"]) / "wolves"
+    if not (data := sys.argv[1] if len(sys.argv) > 1 else os.environ.get("GENOCARTA_DATA")):
+        print("Skipped: give the folder of the data sets, or set GENOCARTA_DATA.")
+        return 0
+    folder = Path(data) / "wolves"
     wolves, sheet = (
         genocarta.read_genotypes(folder / "wolves.bed"),
         genocarta.read_sheet(folder / "samples.tsv"),
@@ -39,9 +42,7 @@ def main() -> int:
         errors += [
             great_circle_km(best[sheet.ids[row]], places[row]) for row in pair if sheet.ids[row] in best
         ]
-    print(
-        f"Caught {len(errors)} of {2 * SWAPS}; the best site is a median {np.median(errors):.0f} km from the true one."
-    )
+    print(f"Caught {len(errors)} of {2 * SWAPS}; the median error is {np.median(errors):.0f} km.")
     checks = [
         ("PC2 to PC4 depart strongly", np.mean([each.excess >= 3 for each in null.components[1:4]]), 1, 1),
         ("swapped wolves caught", len(errors) / (2 * SWAPS), 0.9, 1),

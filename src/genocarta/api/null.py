@@ -1,6 +1,7 @@
 """`null`, and the same step of `run`."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -20,12 +21,12 @@ from genocarta.runtime.options.commands import RunOptions
 from genocarta.runtime.options.null import NullOptions
 from genocarta.runtime.provenance import Provenance
 from genocarta.spatial.layout import layout_of
-from genocarta.spatial.null.given import distances_among
+from genocarta.spatial.null.given import along
 from genocarta.spatial.null.judge import TooLittleData, judge
 from genocarta.spatial.null.space import Space
 
 
-def _space(analysis: Analysis, target: Target, distances: object) -> tuple[Space, str | None]:
+def _space(analysis: Analysis, target: Target, distances: Any) -> tuple[Space, str | None]:
     """Where the points of the fit are, and the name of the user's own distances."""
     assert target.locations is not None
     rows = np.flatnonzero(target.point != NO_GROUP)
@@ -33,8 +34,8 @@ def _space(analysis: Analysis, target: Target, distances: object) -> tuple[Space
     space = Space.of(ids, target.locations[rows], planar=target.projections is None)
     if distances is None:
         return space, None
-    matrix = read_distances(distances, ids=analysis.study.genotypes.ids)  # type: ignore[arg-type]
-    return replace(space, given=distances_among(matrix, ids, analysis.roster.labels(ids))), matrix.source
+    matrix = read_distances(distances, ids=analysis.study.genotypes.ids)
+    return along(space, matrix, analysis.roster.labels(ids)), matrix.source
 
 
 def judged(result: Result, analysis: Analysis, target: Target, options: RunOptions | NullOptions) -> Result:
@@ -49,11 +50,15 @@ def judged(result: Result, analysis: Analysis, target: Target, options: RunOptio
     cut = int(np.argmax([fit_procrustes(points, target.points(plane)).t for plane in target.planes]))
     projection = target.projections[cut] if target.projections else None
     noun = "sample" if analysis.screened.sizes is None else "population"
-    return result.adding(
+    sections = [
         null_section(found, ordination, layout_of(target, projection), noun),
         misplaced_section(found.screen, projection, noun),
-        spatial_null=found,
-    )
+    ]
+    if isinstance(options, NullOptions):  # With nothing else to print, there is room for the details.
+        sections = [
+            replace(each, sentences=[*each.sentences, *each.details], details=()) for each in sections
+        ]
+    return result.adding(*sections, spatial_null=found)
 
 
 def with_spatial_null(

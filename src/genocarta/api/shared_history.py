@@ -13,10 +13,10 @@ from genocarta.api.ordinate import ordinate
 from genocarta.api.result import Result
 from genocarta.api.study import read_study
 from genocarta.comparison.target import MIN_POINTS, Target
-from genocarta.data.genotypes import Genotypes
 from genocarta.data.groups import NO_GROUP, group_means
 from genocarta.data.ids import NO_MATCH, join_ids
 from genocarta.data.map import Map
+from genocarta.io.genotypes import holds_genotypes
 from genocarta.io.maps import read_map
 from genocarta.report.null_history import history_section
 from genocarta.runtime.errors import InputError
@@ -27,8 +27,6 @@ from genocarta.runtime.provenance import Provenance
 from genocarta.spatial.null import stored
 from genocarta.spatial.null.shared_history import SharedHistory, Side, common_sites, in_both, shared_history
 from genocarta.spatial.null.stored import FittedNull
-
-_GENOTYPE_SUFFIXES = {".bed", ".vcf", ".bcf", ".pgen"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -74,11 +72,10 @@ def read_side(source: Any, options: CompareOptions, provenance: Provenance) -> R
     """The study that `source` holds, or None if it is a plain map."""
     if isinstance(source, Result):
         return source
-    is_path = isinstance(source, str | os.PathLike)
-    if is_path and os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on some names)
-        return _read_folder(Path(source), provenance)
-    if isinstance(source, Genotypes) or (is_path and _GENOTYPE_SUFFIXES & set(Path(source).suffixes[-2:])):
+    if holds_genotypes(source):  # First, since some formats are folders.
         return _analysed(source, options, provenance)
+    if isinstance(source, str | os.PathLike) and os.path.isdir(source):  # noqa: PTH112 (Path.is_dir can raise)
+        return _read_folder(Path(source), provenance)
     return None
 
 

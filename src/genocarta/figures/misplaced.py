@@ -7,30 +7,22 @@ from matplotlib.patches import FancyArrowPatch
 
 from genocarta.figures.basemap import draw_basemap
 from genocarta.figures.extent import extent_around, page_size
+from genocarta.figures.labels import draw_labels
 from genocarta.figures.legend import legends_below, marker_entry
 from genocarta.figures.points import MOST_VECTOR_POINTS, marker_area
-from genocarta.figures.style import FAINT, FONT_SIZE, INK, MUTED, VERMILION, drawing, figure_of, printable
+from genocarta.figures.style import FAINT, INK, MUTED, VERMILION, drawing, figure_of
 from genocarta.geography.projections import Projection
 from genocarta.spatial.null.result import Screen
 
 _MOST_NAMED = 10
 
 
-def _name(ax: Axes, names: list[str], starts: np.ndarray, ends: np.ndarray) -> None:
-    """Label each start on the side away from its arrow if there is room, and else on another."""
-    taken, frame = [], ax.get_window_extent()
-    for name, start, end in zip(names, starts, ends, strict=True):
-        label = ax.annotate(printable(name), start, (0, 0), textcoords="offset points", va="center", zorder=6)
-        label.set(fontsize=FONT_SIZE - 1, parse_math=False)
-        away = 1 if start[0] >= end[0] else -1
-        for side, rise in [(side, rise) for rise in (0, 7, -7, 14, -14) for side in (away, -away)]:
-            label.set(position=(4 * side, rise), ha="left" if side > 0 else "right")
-            box = label.get_window_extent()
-            if frame.contains(*box.min) and frame.contains(*box.max) and not box.count_overlaps(taken):
-                taken.append(box)
-                break
-        else:
-            label.remove()
+def _names(ids: list[str], starts: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """A label for each of the first few places that arrows start from, and those places."""
+    _, first, counts = np.unique(starts, axis=0, return_index=True, return_counts=True)
+    order = np.argsort(first)[:_MOST_NAMED]
+    names = [ids[first[at]] + f" and {counts[at] - 1} more" * int(counts[at] > 1) for at in order]
+    return names, starts[first[order]]
 
 
 def misplaced_map(
@@ -42,7 +34,9 @@ def misplaced_map(
     with drawing(ax, **page_size(extent)) as ax:
         draw_basemap(ax, projection, extent, avoid=sites)
         crowded = len(sites) > MOST_VECTOR_POINTS
-        ax.scatter(*sites.T, marker_area(len(sites)) / 2, FAINT, linewidths=0, zorder=2, rasterized=crowded)
+        ax.scatter(
+            *sites.T, s=marker_area(len(sites)) / 2, c=FAINT, linewidths=0, zorder=2, rasterized=crowded
+        )
         key = [marker_entry("Sampling site", "o", FAINT, markersize=3.5)]
         for flagged, label, colour, dashes in (
             (True, "Fits the site at the arrow's head clearly better", VERMILION, "-"),
@@ -56,9 +50,13 @@ def misplaced_map(
                 arrow.set_mutation_scale(7)
                 ax.add_artist(arrow)
             if len(rows):
-                ax.scatter(*points[rows].T, 14, colour, edgecolors=INK, linewidths=0.3, zorder=layer + 0.5)
+                ax.scatter(
+                    *points[rows].T, s=14, c=colour, edgecolors=INK, linewidths=0.3, zorder=layer + 0.5
+                )
                 key.append(marker_entry(label, "o", colour))
-        named = shown[:_MOST_NAMED]
-        _name(ax, [screen.ids[row] for row in named], points[named], points[screen.best[named]])
+        if len(named := shown[screen.flagged[shown]] if screen.flagged.any() else shown):
+            names, places = _names([screen.ids[row] for row in named], points[named])
+            along_arrows = np.linspace(points[shown], points[screen.best[shown]], 30).reshape(-1, 2)
+            draw_labels(ax, names, places, [INK] * len(names), avoid=along_arrows)
         legends_below(ax, key)
     return figure_of(ax)

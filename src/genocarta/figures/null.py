@@ -42,9 +42,10 @@ def t_histogram(t: ExpectedT, counted: str, *, ax: Axes | None = None) -> Figure
     with drawing(ax) as ax:
         width = max(np.ptp(t.draws) / 14, (high - low + 2 * margin) / 70)
         counts, edges = np.histogram(t.draws, np.arange(t.draws.min(), t.draws.max() + 1.001 * width, width))
-        ax.stairs(counts, edges, fill=True, facecolor=FAINT, edgecolor=MUTED, linewidth=0.4)
+        percent = 100 * counts / counts.sum()
+        ax.stairs(percent, edges, fill=True, facecolor=FAINT, edgecolor=MUTED, linewidth=0.4)
         ax.axvline(t.observed, color=VERMILION, linewidth=1.2)
-        ax.set(xlim=(max(0, low - margin), min(1, high + margin)), ylim=(0, 1.08 * counts.max()))
+        ax.set(xlim=(max(0, low - margin), min(1, high + margin)), ylim=(0, 1.08 * percent.max()))
         ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         ax.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
         label_axes(ax, "Procrustes similarity, t", counted)

@@ -9,6 +9,8 @@ from genocarta.report.sections import Panel, Section, Table, figure
 from genocarta.runtime.parallel import spans
 from genocarta.runtime.phrases import counted, listed
 from genocarta.spatial.layout import Layout
+from genocarta.spatial.null.draws import DRAWS
+from genocarta.spatial.null.excess import DEPARTURE
 from genocarta.spatial.null.result import (
     CONSISTENT,
     FEW_SAMPLES,
@@ -25,10 +27,11 @@ from genocarta.spatial.pc_maps import over_sites
 
 _HINTS = {
     REGION: "comes mostly from one genomic region, as with an inversion or a sweep",
-    FEW_SAMPLES: "comes mostly from a few {noun}s, as with migrants, relatives or poor DNA",
+    FEW_SAMPLES: "comes mostly from a few {noun}s, as with {causes}",
     SPATIAL_BREAK: "is shared by neighbours, as with a barrier, a regional group or an expansion",
     NOT_SPATIAL: "is not shared by neighbours, as with a batch effect or groups that live side by side",
 }
+_FEW_CAUSES = {"sample": "migrants, relatives or poor DNA", "population": "isolation or a migration"}
 #: A lesser ratio is often fitted to habitats that are the same in all directions.
 _NOTABLE_RATIO = 1.3
 _ABREAST = 5
@@ -81,7 +84,7 @@ def _verdict_sentences(null: SpatialNull, noun: str) -> list[str]:
             alike.setdefault((each.hint, _culprits(each)), []).append(each)
     sentences = [
         f"The excess of {_names(group)} ({', '.join(excess_text(each.excess) for each in group)}) "
-        f"{_HINTS[hint].format(noun=noun)}{': ' * bool(culprits)}{culprits}."
+        f"{_HINTS[hint].format(noun=noun, causes=_FEW_CAUSES[noun])}{': ' * bool(culprits)}{culprits}."
         for (hint, culprits), group in alike.items()
     ]
     if sentences:
@@ -100,16 +103,21 @@ def _side(t: ExpectedT) -> str:
     return "below" if t.observed < t.range[0] else "above" if t.observed > t.range[1] else "within"
 
 
+def _t_sentence(t: ExpectedT) -> str:
+    return (
+        f"Distance decay alone would give t = {range_text(t)} at these sites; "
+        f"the observed {t.observed:.3f} is {_side(t)} that range."
+    )
+
+
 def _model_sentences(null: SpatialNull, noun: str, planar: bool) -> list[str]:
-    geography, expected = null.expected_t, null.t_with_expected_map
+    expected = null.t_with_expected_map
     sentences = [
-        f"Distance decay alone would give t = {range_text(geography)} at these sites; "
-        f"the observed {geography.observed:.3f} is {_side(geography)} that range.",
         f"The observed map matches the expected one with t = {expected.observed:.3f}, "
-        f"where the null gives {range_text(expected)}.",
+        f"where the null gives {range_text(expected)}."
     ]
     if null.anisotropy and null.anisotropy.ratio >= _NOTABLE_RATIO:
-        degrees, ratio = null.anisotropy.axis_degrees, null.anisotropy.ratio
+        degrees, ratio = round(null.anisotropy.axis_degrees) % 180, null.anisotropy.ratio
         axis = f"{degrees:.0f} degrees clockwise from {'the y axis' if planar else 'north'}"
         axis = f"along the line {axis}" if planar else f"{_COMPASS[round(degrees / 45) % 4]} ({axis})"
         sentences.append(
@@ -124,6 +132,19 @@ def _model_sentences(null: SpatialNull, noun: str, planar: bool) -> list[str]:
         *sentences,
         f"The null was fitted on {on}{along}; the loci are worth about {worth:,.0f} independent ones.",
     ]
+
+
+def _methods(null: SpatialNull, noun: str) -> list[str]:
+    distance = "the distances supplied" if null.distances else "straight-line distance"
+    fitted = (
+        "To compare the PCs with what distance decay alone predicts (Novembre & Stephens 2008), a covariance "
+        f"that falls with {distance} was fitted to {counted(null.fitted_on, noun)} by Wishart likelihood."
+    )
+    judged = (
+        f"A PC was called a departure if the spatial covariance had to be at least {DEPARTURE} times larger "
+        f"to account for it, beyond the noise in {DRAWS} draws of {null.effective_loci:,.0f} effective loci."
+    )
+    return [fitted] if null.withheld else [fitted, judged]
 
 
 def _columns(null: SpatialNull) -> dict[str, object]:
@@ -180,25 +201,23 @@ def null_section(null: SpatialNull, ordination: Ordination, layout: Layout, noun
         *_map_panels(null, ordination, layout),
         Panel(
             "null_scree",
-            "Each eigenvalue against the middle 95% of draws from the null. The verdicts also weigh "
-            "how abrupt a PC is, so a departure can lie inside the band.",
+            "Each eigenvalue against the middle 95% of draws from the null. The verdicts also weigh how "
+            "abrupt a PC is and allow for the model's own error, so the band alone does not decide them.",
             figure("null", "scree_with_band", null.components),
         ),
         Panel(
             "null_t",
             "The similarity with geography in maps drawn from the null, with the observed value marked.",
-            figure("null", "t_histogram", null.expected_t, "Maps drawn from the null"),
+            figure("null", "t_histogram", null.expected_t, "Maps from the null (%)"),
         ),
     ]
     return Section(
         "More than distance?",
-        [
-            _answer(null),
-            *_verdict_sentences(null, noun),
-            *_model_sentences(null, noun, layout.projection is None),
-        ],
+        [_answer(null), _t_sentence(null.expected_t)],
         panels,
         [] if null.withheld else [_table(null)],
+        details=[*_verdict_sentences(null, noun), *_model_sentences(null, noun, layout.projection is None)],
+        methods=_methods(null, noun),
         headline=[_answer(null)],
         files={"null": _columns(null), "expected": null.expected.columns()},
     )

@@ -5,13 +5,16 @@ from genocarta.report.sections import Panel, Section, figure
 from genocarta.runtime.phrases import p_text
 from genocarta.spatial.null.shared_history import SharedHistory
 
-TITLE = "Shared history or shared geography?"
+_METHOD = (
+    "The similarity was also tested against pairs of maps drawn independently from a model of distance "
+    "decay fitted to each study."
+)
 
 
 def history_section(history: SharedHistory) -> Section:
     more = history.p_value <= 0.05
     answer = (
-        f"The two maps are {'more' if more else 'no more'} alike than shared geography alone would make them "
+        f"The two maps are {'more' if more else 'no more'} alike than shared geography would make them "
         f"(t = {history.t.observed:.3f} against {range_text(history.t)}, {p_text(history.p_value)})."
     )
     caveat = (
@@ -20,11 +23,19 @@ def history_section(history: SharedHistory) -> Section:
         else "That does not rule out a common history, which may have left little trace in these axes."
     )
     method = (
-        "The range is the middle 95% of t between maps drawn independently from each study's spatial null."
+        "The range is the middle 95% of t between maps drawn independently from each study's spatial null, "
+        "and bent at random as far as the observed map departs from it."
     )
     panel = Panel(
         "shared_history",
         "The similarity of maps drawn independently from the two nulls, with the observed value marked.",
-        figure("null", "t_histogram", history.t, "Pairs of maps drawn"),
+        figure("null", "t_histogram", history.t, "Pairs of maps (%)"),
     )
-    return Section(TITLE, [answer, caveat, method], [panel], headline=[answer])
+    return Section(
+        "Shared history or shared geography?",
+        [answer, caveat],
+        [panel],
+        details=[method],
+        methods=[_METHOD],
+        headline=[answer],
+    )

@@ -54,14 +54,15 @@ def misplaced_section(screen: Screen, projection: Projection | None, noun: str) 
             if flagged > 1
             else "fits a distant site better than its own"
         )
-        sentence = f"{flagged:,} of the {everyone} {fit}, as a migrant or a wrong label would: {names}."
+        sentence = f"{flagged:,} of the {everyone} {fit}, as after a migration or a wrong label: {names}."
     caption = f"Each arrow runs from where a {noun} was taken to the site that its genotypes fit best."
     draw = figure("misplaced", "misplaced_map", screen, shown, projection)
     return Section(
         "Out of place?",
-        [sentence],
+        [sentence] * bool(flagged),
         [Panel("misplaced", caption, draw, on_request=not len(shown))],
         [_table(screen, shown, noun)],
+        details=[] if flagged else [sentence],
         headline=[sentence] * bool(flagged),
         files={"misplaced": _columns(screen, order)},
     )

@@ -1,6 +1,7 @@
 """A user's own distances, such as resistance or river distance, in place of straight lines."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from genocarta.data.distances import DistanceMatrix
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted, listed
 from genocarta.spatial.null.model import centred
+from genocarta.spatial.null.space import Space
 
 #: Least-cost paths imply a little negative variance, which the model drops. More than this share is refused.
 MOST_NEGATIVE = 0.2
@@ -33,8 +35,9 @@ def _require_usable(values: np.ndarray, source: str) -> None:
         )
 
 
-def distances_among(matrix: DistanceMatrix, ids: Sequence[str], groups: Sequence[str] | None) -> np.ndarray:
-    """The distances between `ids`, from a matrix that is labelled by them or by their `groups`."""
+def along(space: Space, matrix: DistanceMatrix, groups: Sequence[str] | None) -> Space:
+    """`space` with the distances of a matrix that is labelled by its samples or by their `groups`."""
+    ids = space.ids
     row_of = {name: row for row, name in enumerate(matrix.ids)}
     names = max(ids, groups or ids, key=lambda names: sum(name in row_of for name in names))
     if absent := [sample for sample, name in zip(ids, names, strict=True) if name not in row_of]:
@@ -47,4 +50,4 @@ def distances_among(matrix: DistanceMatrix, ids: Sequence[str], groups: Sequence
     rows = np.array([row_of[name] for name in names])
     distinct = rows[np.sort(np.unique(rows, return_index=True)[1])]
     _require_usable(matrix.values[np.ix_(distinct, distinct)], matrix.source)
-    return matrix.values[np.ix_(rows, rows)]
+    return replace(space, given=matrix.values, given_row=rows)

@@ -15,8 +15,8 @@ REGION_SHARE = 0.25
 _LEAST_LOCI_FOR_REGION = 50
 #: A few samples: setting up to `FEW` free removes this share of the departure.
 FEW, FEW_SHARE = 3, 0.6
-#: Spatial: neighbours predict this share of the PC.
-PREDICTED_SHARE = 0.7
+#: A spatial break: neighbours predict nearly all of the PC; or half, with errors in a minority of samples.
+NEARLY_ALL, HALF, MINORITY = 0.87, 0.5, 0.3
 
 
 @dataclass(frozen=True)
@@ -62,9 +62,13 @@ def few_samples(precision: np.ndarray, score: np.ndarray, surplus: float) -> tup
     return tuple(row for row, gain in zip(freed, removed, strict=True) if gain >= 0.15 * max(removed))
 
 
-def predicted_share(precision: np.ndarray, score: np.ndarray) -> float:
-    """How much of the PC each sample's neighbours predict."""
-    return 1 - np.square(precision @ score / precision.diagonal()).sum() / np.square(score).sum()
+def is_spatial(precision: np.ndarray, score: np.ndarray) -> bool:
+    """A barrier misleads a prediction from neighbours only beside it; a batch effect does so everywhere."""
+    errors = precision @ score / precision.diagonal()
+    predicted = 1 - np.square(errors).sum() / np.square(score).sum()
+    surprises = np.square(errors) * precision.diagonal()
+    share_of_samples = surprises.mean() ** 2 / np.square(surprises).mean()
+    return predicted >= NEARLY_ALL or (predicted >= HALF and share_of_samples < MINORITY)
 
 
 def hints_for(
@@ -83,6 +87,5 @@ def hints_for(
         elif rows := few_samples(precision, score, surplus):
             hints.append(Hint(FEW_SAMPLES, rows))
         else:
-            spatial = predicted_share(precision, score) >= PREDICTED_SHARE
-            hints.append(Hint(SPATIAL_BREAK if spatial else NOT_SPATIAL))
+            hints.append(Hint(SPATIAL_BREAK if is_spatial(precision, score) else NOT_SPATIAL))
     return hints

@@ -54,7 +54,7 @@ def _reason_to_withhold(space: Space, markers: Markers, pilot: Model, loci: floa
     if too_linked(markers, pilot, loci):
         return (
             f"linkage leaves the {phrases.loci(markers.genotypes.n_loci)} worth only about {loci:,.0f} "
-            "independent ones, so a linked block could pass for a departure; thin them and run again"
+            "independent ones, so a linked block could pass for a departure; thin them with --ld prune"
         )
     return None
 

@@ -114,7 +114,8 @@ def screen_samples(
     if not panel.is_everyone:
         found = _best_outside(matrix, model, markers, rows, near[panel.stand_in])
     found[panel.rows] = _best(errors_within(matrix, model), near)
-    best, at_home, at_best = found[:, 0].astype(int), *np.maximum(found[:, 1:], 1e-12 * matrix.trace()).T
+    best = found[:, 0].astype(int)
+    at_home, at_best = np.maximum(found[:, 1:], 1e-12 * matrix.trace()).T
     gain = 1 - at_best / at_home
 
     large = gain >= min(GAIN, OF_A_MIGRANT * _typical_gain(matrix, model, float(np.median(at_home))))

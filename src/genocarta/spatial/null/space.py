@@ -26,18 +26,17 @@ class Space:
     planar: bool
     site: np.ndarray  #: Equal for samples from one place.
     points: np.ndarray  #: x and y; on the Earth, unit vectors along east, north and up at the centroid.
-    given: np.ndarray | None  #: The user's own distances, which replace those between `points`.
+    given: np.ndarray | None = None  #: The user's own distances, which replace those between `points`.
+    given_row: np.ndarray  #: Each sample's row in them; the samples of a group may share one.
 
     @classmethod
-    def of(
-        cls, ids: tuple[str, ...], locations: np.ndarray, *, planar: bool, given: np.ndarray | None = None
-    ) -> Self:
+    def of(cls, ids: tuple[str, ...], locations: np.ndarray, *, planar: bool) -> Self:
         points = locations - locations.mean(axis=0)
         if not planar:
             vectors = sphere.unit_vectors(locations)
             points = vectors @ sphere.local_axes(sphere.from_vectors(vectors.mean(axis=0))).T
         site = find_sites(locations, planar, id_ranks(ids))
-        return cls(ids=ids, locations=locations, planar=planar, site=site, points=points, given=given)
+        return cls(ids=ids, locations=locations, planar=planar, site=site, points=points, given_row=site)
 
     def with_samples(self, rows: np.ndarray) -> Self:
         return replace(
@@ -46,7 +45,7 @@ class Space:
             locations=self.locations[rows],
             site=self.site[rows],
             points=self.points[rows],
-            given=None if self.given is None else self.given[np.ix_(rows, rows)],
+            given_row=self.given_row[rows],
         )
 
     @property
@@ -65,7 +64,7 @@ class Space:
     ) -> np.ndarray:
         """From every sample to those in `columns`: straight lines, which on the Earth are chords."""
         if self.given is not None:
-            return self.given[:, columns]
+            return self.given[np.ix_(self.given_row, self.given_row[columns])]
         axes = np.column_stack([self.points[:, :2] @ _stretching(stretch), self.points[:, 2:]]).T
         return np.sqrt(sum(np.square(axis[:, None] - axis[columns]) for axis in axes))
 

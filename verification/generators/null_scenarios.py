@@ -1,6 +1,5 @@
 """The simulated studies on which the spatial null is measured."""
 
-import inspect
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,13 +7,12 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from numpy.random import Generator
+
 from generators import changes, pools
 from generators.gaussian import drift_covariance, gaussian_calls
 from generators.pools import Pool
 from generators.study import Study
-from numpy.random import Generator
-
-import genocarta
 from genocarta.data.distances import DistanceMatrix
 from genocarta.simulation.habitat import Habitat
 from genocarta.simulation.migration import anisotropic, varying, with_barrier
@@ -25,8 +23,6 @@ SAMPLES, LOCI = 150, 7000
 SQUARE, SMALL = lattice(20, 20), lattice(10, 10)
 X, Y = SQUARE.positions.T
 U_SHAPE = SQUARE.only((abs(X - 10.5) > 2) | (Y < 6))
-#: A linked block is there to be judged, so it must not be thinned away first.
-KEEP_LINKAGE = {"ld": "keep"} if "ld" in inspect.signature(genocarta.null).parameters else {}
 
 
 def cut(habitat: Habitat, fold: float) -> Habitat:
@@ -175,7 +171,8 @@ class Scenario:
 
 
 def _block(source: Source, name: str, share: float) -> Study:
-    return replace(changes.with_linked_block(source.draw(name), source.rng, share), options=KEEP_LINKAGE)
+    """The block is there to be judged, so it must not be thinned away first."""
+    return replace(changes.with_linked_block(source.draw(name), source.rng, share), options={"ld": "keep"})
 
 
 NULLS = [
