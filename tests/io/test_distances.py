@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from genocarta.data.distances import DistanceMatrix
+from genocarta.io.distance_writers import write_distances
 from genocarta.io.distances import holds_distances, read_distances
 
 from tables import message, written
@@ -109,6 +111,17 @@ def test_values_in_memory_and_npy(tmp_path):
     path.write_bytes(path.read_bytes()[:-4])
     assert "not a whole array" in message(read_distances, path)
     assert "not a square" in message(read_distances, np.zeros(6))
+
+
+@pytest.mark.parametrize("binary", [False, True])
+@pytest.mark.parametrize("ids", [tuple("0123"), ("a b", "NA", "#c", '"d"'), tuple(map(str, range(1, 201)))])
+def test_our_own_files_read_back(tmp_path, ids, binary):
+    half = np.tril(np.random.default_rng(0).random((len(ids), len(ids))), -1)
+    write_distances(DistanceMatrix(ids=ids, values=half + half.T), tmp_path, binary=binary)
+    path = tmp_path / ("distances.npy" if binary else "distances.tsv")
+    matrix = read_distances(path)
+    assert (matrix.ids, holds_distances((path,))) == (ids, True)
+    assert_allclose(matrix.values, half + half.T, atol=1e-9)
 
 
 def test_negative_distances_are_counted(read):

@@ -77,7 +77,8 @@ def test_companions_however_they_are_written(fileset, changes):
 
 def test_ids(fileset):
     repeated = read_genotypes(fileset(fam=FAM.replace("g c", "g a")))
-    assert (repeated.ids[:3], "FID_IID" in repeated.notes[0]) == (("f_a", "f_b", "g_a"), True)
+    assert (repeated.ids[:3], repeated.joined_ids) == (("f_a", "f_b", "g_a"), True)
+    assert "FID_IID" in repeated.notes[0]
     assert read_genotypes(fileset(fam=FAM.replace(" ", "\t").replace("a", "é 1"))).ids[0] == "é 1"
 
 

@@ -135,6 +135,8 @@ def read_roster(
         groupings += [
             sheet.groups(column) for column in (options.group_by, sheet.population_column) if column
         ]
+        for name in set(split_commas(options.report_columns)) - {"all", "none"}:
+            sheet.column(name)  # Refuses a mistyped name before the work.
     excluded = _excluded(options.exclude, ids, groupings)
     if isinstance(families, Populations):
         labelled = zip(ids, families, strict=True)

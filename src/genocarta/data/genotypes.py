@@ -26,6 +26,7 @@ class Genotypes:
     loci: Loci = field(repr=False)  #: Every locus read; the blocks of a subset hold only some.
     blocks: tuple[Block, ...] = field(repr=False)
     families: tuple[str, ...] | None = field(default=None, repr=False)  #: The file's own group labels.
+    joined_ids: bool = field(default=False, repr=False)  #: Whether each ID is FID_IID, since IIDs repeat.
     source: str = "genotypes"  #: What messages call them, usually the file's name.
     notes: tuple[str, ...] = field(default=(), repr=False)  #: What the reader assumed or tallied.
     warnings: tuple[str, ...] = field(default=(), repr=False)  #: What the user should check.

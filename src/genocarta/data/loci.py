@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -25,6 +25,13 @@ class Locus:
     alleles: tuple[str, ...]
 
 
+class Listing(NamedTuple):
+    """A file's own lines about its loci, from which they can be saved without being parsed."""
+
+    lines: bytes
+    fields: dict[str, Any]  #: Which field of a line holds what.
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Loci:
     """Every locus read, in file order."""
@@ -35,6 +42,7 @@ class Loci:
     #: Names, positions and alleles. Parsed on request, since a map needs no names or alleles.
     details: Callable[[], list[Locus]] = field(repr=False)
     read_positions: np.ndarray | None = field(default=None, repr=False)  #: If known without `details`.
+    listing: Listing | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.chromosome)
@@ -53,7 +61,7 @@ class Loci:
         return np.lexsort((self.positions, chromosome))
 
     def with_alleles(self, alleles: Sequence[tuple[str, ...]]) -> Self:
-        return replace(self, details=partial(_with_alleles, self.details, alleles))
+        return replace(self, details=partial(_with_alleles, self.details, alleles), listing=None)
 
     @classmethod
     def on(
@@ -105,13 +113,17 @@ class Loci:
     def joined(cls, parts: Sequence["Loci"]) -> Self:
         """The loci of each part in turn."""
         offsets = np.cumsum([0, *(len(part.chromosome_names) for part in parts)])
-        return cls.on(
+        listings = [part.listing for part in parts if part.listing]
+        alike = len(listings) == len(parts) and all(each.fields == listings[0].fields for each in listings)
+        whole = cls.on(
             [name for part in parts for name in part.chromosome_names],
             np.concatenate([part.chromosome + offset for part, offset in zip(parts, offsets, strict=False)]),
             partial(_chained, [part.details for part in parts]),
             np.concatenate([part.failed_filter for part in parts]),
             np.concatenate([part.positions for part in parts]),
         )
+        lines = b"".join(each.lines for each in listings)
+        return replace(whole, listing=Listing(lines, listings[0].fields)) if alike else whole
 
 
 def _assembled(

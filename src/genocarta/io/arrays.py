@@ -52,7 +52,7 @@ def numbered_calls(array: Any, source: str, allele_counts: np.ndarray | None = N
 
 
 def _coded(array: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The cells as positions in a list of values. Small whole numbers, the usual case, need no sorting."""
+    """The cells as positions in a list of values. Small whole numbers, the usual case, take a byte each."""
     codes, present = np.empty(array.shape, np.uint8), np.zeros(256, bool)
     for span in spans(len(array), max(1, CHUNK_CELLS // array.shape[1])):
         part = array[span]
@@ -60,8 +60,7 @@ def _coded(array: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             small = part.astype(np.int8)
         if (odd := small != part).any():
             if not np.isnan(part[odd]).all():
-                distinct, which = np.unique(array, return_inverse=True)
-                return which, distinct.astype(float)
+                return np.arange(array.size).reshape(array.shape), array.astype(np.float32).ravel()
             small[odd] = -128
         codes[span] = small.view(np.uint8)
         present[codes[span]] = True
@@ -73,7 +72,7 @@ def _read_amounts(array: np.ndarray, options: Reading, ids: Sequence[str] | None
     by_sheet = ids is not None and len(array) != len(ids) == array.shape[1]
     loci_in_rows = by_sheet if options.orientation is None else options.orientation == "loci-in-rows"
     codes, values = _coded(array)
-    negative = values[values < 0]
+    negative = np.unique(values[values < 0])
     if options.missing_code is not None:
         values[values == to_number(options.missing_code)] = np.nan
     elif len(negative) == 1 and (negative[0] != -1 or np.nanmax(values) > 1):  # Else it may run -1, 0, 1.

@@ -54,13 +54,13 @@ def _coded(rows: Iterable[Iterable[str]], index: defaultdict[str, int]) -> np.nd
 def _split_by_kernel(grid: Grid, size: int, index: defaultdict[str, int]) -> Iterator[tuple[np.ndarray, ...]]:
     from genocarta.kernels.fields import WHITE_SPACE, number_fields
 
-    def split(separator: int, span: slice) -> tuple[np.ndarray, np.ndarray, list[bytes]]:
+    def split(separator: int, span: slice) -> tuple[np.ndarray, np.ndarray, list[str]]:
         return number_fields("\n".join([*grid.records[span], ""]).encode(), separator)
 
     batches = spans(len(grid), max(1, len(grid) * KERNEL_CHARACTERS // size))
     separator = ord(grid.separator) if grid.separator else WHITE_SPACE
     for codes, widths, distinct in map_blocks(partial(split, separator), batches, "Splitting lines"):
-        lookup = _coded([[cell.decode().strip() for cell in distinct]], index)
+        lookup = _coded([map(str.strip, distinct)], index)
         yield lookup.astype(np.min_scalar_type(len(index))).take(codes), widths
 
 

@@ -104,5 +104,6 @@ def read_genotype_table(table: Table, options: Reading, ids: Sequence[str] | Non
         f"Read {table.body.source}, one row per {'locus' if layout.loci_in_rows else 'sample'}, as "
         f"{description}.",
         families=layout.families,
+        joined_ids=layout.joined_ids,
         source=table.body.source,
     )

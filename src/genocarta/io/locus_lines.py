@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from genocarta.data.loci import UNKNOWN_ALLELE, UNKNOWN_ALLELES, Loci, Locus
+from genocarta.data.loci import UNKNOWN_ALLELE, UNKNOWN_ALLELES, Listing, Loci, Locus
 from genocarta.io.text import COPY_AGAIN, read_text
 from genocarta.kernels.fields import NOT_A_POSITION, index_lines
 from genocarta.runtime.errors import InputError
@@ -22,7 +22,7 @@ _REMARKS = re.compile(r"(?:(?:#.*)?\n)++")
 
 @dataclass(frozen=True, kw_only=True)
 class Fields:
-    """How many fields a line has, and which holds what."""
+    """How many fields a line has, and which holds what. Saved analyses store these names."""
 
     width: int
     chromosome: int = 0
@@ -100,7 +100,8 @@ def list_loci(lines: bytes, fields: Fields, path: Path, first_line: int = 1) -> 
     filters, filter_of = values(fields.filter)
     failed = np.array([name not in PASSING_FILTERS for name in filters])[filter_of]
     details = partial(_details, lines, fields, positions[filled])
-    return Loci.on(*values(fields.chromosome), details, failed, positions[filled])
+    loci = Loci.on(*values(fields.chromosome), details, failed, positions[filled])
+    return replace(loci, listing=Listing(lines, asdict(fields)))
 
 
 def read_loci(path: Path, layouts: Sequence[Fields]) -> Loci:

@@ -1,7 +1,6 @@
 """The layouts in which a matrix is written as text: squares and triangles, with or without labels."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -18,6 +17,10 @@ from genocarta.io.numbers import (
     to_numbers,
     unreadable,
 )
+from genocarta.kernels.decimals import parse_decimals
+
+#: A matrix with shorter rows is read before a kernel would be loaded.
+KERNEL_CHARACTERS = 1000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -41,10 +44,8 @@ def numbers_in(grid: Grid, text: str) -> tuple[np.ndarray, str | None]:
     text = text.rstrip(f" {grid.separator or ''}")
     if not text.strip():
         return np.empty(0), None
-    with suppress(ValueError):
-        numbers = np.loadtxt([text], delimiter=grid.separator, comments=None, ndmin=1)
-        if not np.isinf(numbers).any():
-            return numbers, None
+    if len(text) > KERNEL_CHARACTERS and (plain := parse_decimals(text, grid.separator)) is not None:
+        return plain, None
     cells = grid.split(text)
     numbers = to_numbers(cells)
     return numbers, next((cells[at] for at in unreadable(cells, numbers)), None)

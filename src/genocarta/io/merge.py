@@ -81,6 +81,7 @@ def merge_loci(parts: Sequence[Genotypes]) -> Genotypes:
         loci=Loci.joined([part.loci for part in parts]),
         blocks=tuple(blocks),
         families=families,
+        joined_ids=first.joined_ids,
         source=f"{first.source} and {counted(len(parts) - 1, 'other file')}",
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         warnings=tuple(warnings),

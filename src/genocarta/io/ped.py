@@ -59,9 +59,7 @@ def _genotypes(
         for call in (list(cell) if codes.shape[2] == 1 else [cell] for cell in cells.distinct)
     ]
     calls, alleles = labelled_calls(cells, meanings)
-    return calls.genotypes(
-        samples.ids, loci.with_alleles(alleles), *samples.notes, families=samples.families, source=grid.source
-    )
+    return samples.with_calls(calls, loci.with_alleles(alleles), grid.source)
 
 
 def read_ped(path: Path, options: Reading) -> Genotypes:

@@ -88,6 +88,4 @@ def read_pgen(path: Path) -> Genotypes:
             hint=f"{COPY_AGAIN} If plink2 reads it, convert it with: {_conversion(path)}",
         ) from error
     note = f"Used the hard calls of {path}, not any dosages that it may hold."
-    return gather(rows, n_samples).genotypes(
-        samples.ids, loci, *samples.notes, note, families=samples.families, source=str(path)
-    )
+    return samples.with_calls(gather(rows, n_samples), loci, str(path), note)

@@ -78,11 +78,5 @@ def read_plink(bed: Path) -> Genotypes:
             "them again.",
         )
     packed = content[len(MAGIC) :].reshape(len(loci), width)
-    return all_packed(packed, n_samples).genotypes(
-        samples.ids,
-        loci,
-        *samples.notes,
-        families=samples.families,
-        source=str(bed),
-        warnings=_last_byte_warnings(packed, n_samples, fam),
-    )
+    warnings = _last_byte_warnings(packed, n_samples, fam)
+    return samples.with_calls(all_packed(packed, n_samples), loci, str(bed), warnings=warnings)

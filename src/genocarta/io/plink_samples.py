@@ -5,8 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from genocarta.data.genotypes import Genotypes
 from genocarta.data.ids import require_unique, with_families
+from genocarta.data.loci import Loci
+from genocarta.io.calls import Calls
 from genocarta.io.text import read_text
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted
@@ -19,7 +23,17 @@ _SEX = re.compile(r"[012MFU]|-9|NA")
 class Samples:
     ids: tuple[str, ...]
     families: tuple[str, ...] | None
-    notes: tuple[str, ...] = ()
+    joined: bool = False  #: Whether the IDs are FID_IID.
+
+    def with_calls(self, calls: Calls, loci: Loci, source: str, *notes: str, **fields: Any) -> Genotypes:
+        if self.joined:
+            notes = (
+                f"IDs repeat across families, so samples are named FID_IID, as in {self.ids[0]}.",
+                *notes,
+            )
+        return calls.genotypes(
+            self.ids, loci, *notes, families=self.families, joined_ids=self.joined, source=source, **fields
+        )
 
 
 def named_samples(families: Sequence[str] | None, ids: Sequence[str], source: str) -> Samples:
@@ -29,8 +43,7 @@ def named_samples(families: Sequence[str] | None, ids: Sequence[str], source: st
         return Samples(tuple(ids), None if families is None else tuple(families))
     joined = with_families(families, ids)
     require_unique(joined, source)
-    note = f"IDs repeat across the families of {source}, so samples are named FID_IID, as in {joined[0]}."
-    return Samples(joined, tuple(families), (note,))
+    return Samples(joined, tuple(families), joined=True)
 
 
 def _fields(line: str, width: int) -> list[str]:

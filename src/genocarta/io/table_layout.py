@@ -1,7 +1,7 @@
 """Which way a table of genotypes runs, and which of its columns are not calls."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from genocarta.data.ids import numbered_ids
@@ -34,6 +34,7 @@ class Layout:
     loci_in_rows: bool
     ids: Sequence[str]
     families: tuple[str, ...] | None
+    joined_ids: bool  #: Whether the IDs are FID_IID.
     locus_names: Sequence[str]
     chromosomes: Sequence[str] | None = None
     positions: Sequence[str] | None = None
@@ -101,6 +102,8 @@ def _by_samples(table: Table, ids: Sequence[str] | None) -> Layout:
     candidates = [at for at in labels if not names_coordinate(table.names[at]) or not at]
     if key := choose_ids(table, candidates, ids, "remove one."):
         require_filled(table, key)
+    if key and key.cells[0] == "0" and key.counts_rows() and table.is_unnamed(key.position):
+        key = replace(key, cells=numbered_ids(len(table), 0))  # As vcftools and pandas number rows.
     # PLINK's --recode AD adds a column that marks heterozygotes.
     markers = [at for at in table.positions if table.names[at].endswith("_HET")] if raw else []
     calls = _calls_beside(table, {*labels, *markers})
@@ -115,7 +118,7 @@ def _by_samples(table: Table, ids: Sequence[str] | None) -> Layout:
     notes = []
     if unused := markers if raw else [at for at in labels if at not in (key and key.position, group)]:
         notes.append(f"Did not read these columns of {table.body.source} as calls: {table.titles(unused)}.")
-    if key and key.title == "FID_IID":
+    if (joined := key is not None and key.title == "FID_IID") and key:
         notes.append(f"Samples in {table.body.source} are named FID_IID, as in {key.cells[0]}.")
     return Layout(
         table=table,
@@ -123,6 +126,7 @@ def _by_samples(table: Table, ids: Sequence[str] | None) -> Layout:
         loci_in_rows=False,
         ids=key.cells if key else numbered_ids(len(table), int(not table.from_frame)),
         families=None if group is None else families_in(table, group),
+        joined_ids=joined,
         locus_names=names,
         alleles=alleles,
         notes=tuple(notes),
@@ -176,6 +180,7 @@ def _by_loci(table: Table, ids: Sequence[str] | None) -> Layout:
         loci_in_rows=True,
         ids=names,
         families=families,
+        joined_ids=families is not None and names[0] == table.names[calls[0]],
         locus_names=column(columns.LOCUS_NAMES | {"id"}) or row_names or list(numbered),
         chromosomes=column(columns.CHROMOSOME_NAMES),
         positions=column(columns.POSITION_NAMES),

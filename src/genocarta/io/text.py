@@ -17,7 +17,7 @@ GZIP_MAGIC, ZSTD_MAGIC = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 COMPRESSED_SUFFIXES = (".gz", ".bgz", ".zst")
 MAX_LINE_BYTES = 1 << 27
 #: Of a text file that is held in memory whole, as all but VCF are.
-MAX_TEXT_BYTES = 1 << 32
+MAX_TEXT_BYTES, MAX_TEXT_LINES = 1 << 32, 200_000_000
 COPY_AGAIN = "the file is truncated or was edited; copy or export it again."
 
 
@@ -77,17 +77,19 @@ def map_bytes(path: Path, limit: int) -> np.ndarray:
 
 def read_lines(path: Path) -> bytes:
     """The bytes of a text file that keeps within the limits."""
-    parts, size, line = [], 0, 0
+    parts, size, lines, line = [], 0, 0, 0
     with open_bytes(path) as stream:
         while part := stream.read(MAX_LINE_BYTES // 8):
             parts.append(part)
             size, last = size + len(part), part.rfind(b"\n")
+            lines += int(np.count_nonzero(np.frombuffer(part, np.uint8) == ord("\n")))
             line = line + len(part) if last < 0 else len(part) - last
             if line > MAX_LINE_BYTES:
                 raise line_too_long(path)
-            if size > MAX_TEXT_BYTES:
+            if size > MAX_TEXT_BYTES or lines > MAX_TEXT_LINES:
                 raise InputError(
-                    f"holds more than the limit of {MAX_TEXT_BYTES >> 30} GB of text.",
+                    f"holds more than the limit of {MAX_TEXT_BYTES >> 30} GB of text or "
+                    f"{MAX_TEXT_LINES:,} lines.",
                     file=path,
                     hint="split it by chromosome, or give a VCF or a PLINK .bed, which may have any size.",
                 )

@@ -1,5 +1,6 @@
 """Telling apart the genotype formats that are only rows of cells: GENEPOP, FSTAT, STRUCTURE and tables."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,17 @@ from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.reading import Reading
 
 
+def _hinted(ids: SheetIds) -> Sequence[str] | None:
+    """A sheet that cannot be read by itself may yet be, beside the table's IDs."""
+    try:
+        return ids()
+    except InputError:
+        return None
+
+
 def read_text_format(source: Any, options: Reading, ids: SheetIds) -> Genotypes:
     if is_frame(source):
-        return read_genotype_table(frame_table(source, "the genotypes"), options, ids())
+        return read_genotype_table(frame_table(source, "the genotypes"), options, _hinted(ids))
     if not isinstance(source, Path):
         raise InputError(
             f"a {type(source).__name__} is not genotypes.",
@@ -49,4 +58,4 @@ def read_text_format(source: Any, options: Reading, ids: SheetIds) -> Genotypes:
     if not as_table and looks_like_structure(grid):
         return read_structure(grid, options)
     table = to_table(grid, table_columns.is_known_name, table_columns.is_call, even=True)
-    return read_genotype_table(table, options, ids())
+    return read_genotype_table(table, options, _hinted(ids))

@@ -21,11 +21,11 @@ def _number_fields(
     separator: int,
     slots: np.ndarray,
     keys: np.ndarray,
-    spans: np.ndarray,
+    spellings: np.ndarray,
     codes: np.ndarray,
     line_ends: np.ndarray,
 ) -> int:
-    start = fields = lines = distinct = 0
+    start = fields = lines = distinct = spelled = 0
     key = np.uint64(0)
     for at, byte in enumerate(text):
         if (byte > SPACE) if separator == WHITE_SPACE else (byte != separator and byte != NEWLINE):
@@ -36,8 +36,10 @@ def _number_fields(
             while slots[slot] and keys[slots[slot] - 1] != key:
                 slot = (slot + 1) & (len(slots) - 1)
             if not slots[slot]:
-                keys[distinct], spans[distinct, 0], spans[distinct, 1] = key, start, at
-                distinct += 1
+                for offset in range(at - start):
+                    spellings[spelled + offset] = text[start + offset]
+                keys[distinct], spellings[spelled + at - start] = key, NEWLINE
+                distinct, spelled = distinct + 1, spelled + at - start + 1
                 slots[slot] = distinct
             codes[fields] = slots[slot] - 1
             fields += 1
@@ -45,20 +47,24 @@ def _number_fields(
             line_ends[lines] = fields
             lines += 1
         start, key = at + 1, np.uint64(0)
-    return distinct
+    return spelled
 
 
-def number_fields(lines: bytes, separator: int) -> tuple[np.ndarray, np.ndarray, list[bytes]]:
+def number_fields(lines: bytes, separator: int) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """Every field as a position among the distinct ones, the fields in each line, and the distinct ones.
 
     `lines` ends with a newline.
     """
     size = len(lines)  # Memory that is never written to costs nothing.
     slots, keys = np.zeros(2 << size.bit_length(), np.int32), np.empty(size, np.uint64)
-    spans, codes = np.empty((size, 2), np.int64), np.empty(size, np.int32)
+    spellings, codes = np.empty(size, np.uint8), np.empty(size, np.int32)
     ends = np.empty(lines.count(b"\n"), np.int64)
-    distinct = _number_fields(np.frombuffer(lines, np.uint8), separator, slots, keys, spans, codes, ends)
-    return codes[: ends[-1]], np.diff(ends, prepend=0), [lines[a:b] for a, b in spans[:distinct].tolist()]
+    spelled = _number_fields(np.frombuffer(lines, np.uint8), separator, slots, keys, spellings, codes, ends)
+    return (
+        codes[: ends[-1]],
+        np.diff(ends, prepend=0),
+        spellings[:spelled].tobytes().decode().split("\n")[:-1],
+    )
 
 
 @kernel

@@ -22,6 +22,12 @@ class Sheet(Options):
     worksheet: str | None = option(None, "Which worksheet of a workbook is the sample sheet.", metavar="NAME")
     planar: bool = option(False, "The coordinates are x and y on a plane, not degrees.")
     by_family: bool = option(False, "The sheet has a row per population, named as the file's family IDs are.")
+    report_columns: tuple[str, ...] = option(
+        (),
+        "Sheet columns to embed in the report, or all, or none; by default those with numbers or "
+        "repeated values.",
+        metavar="NAMES",
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
