@@ -145,6 +145,23 @@ def test_a_hundred_bands_are_judged_but_a_hundred_linked_blocks_are_not(sim):
     assert linked.headline()[0].startswith("No verdict")
 
 
+def test_very_patchy_calls_put_no_sample_out_of_place(sim):
+    calls, places = sim.decaying(40, loci=600)
+    few_empty, all_patchy = (
+        calls.copy(),
+        np.where(np.random.default_rng(0).random(calls.shape) < 0.9, -1, calls),
+    )
+    few_empty[:590, :3] = -1
+    assert sim.judge(few_empty, places, no_filter=True).spatial_null.misplaced == ()
+    null = sim.judge(all_patchy, places).spatial_null
+    assert (null.misplaced, "worth only" in null.withheld) == ((), True)
+
+
+def test_the_neighbours_of_a_barrier_are_not_out_of_place(sim):
+    grid = np.array(list(np.ndindex(7, 7))) / 3.5 - 0.9
+    assert sim.judge(*sim.decaying(places=grid, step=0.02)).spatial_null.misplaced == ()
+
+
 def test_few_sites_get_no_verdict_but_are_screened(sim):
     calls, places = sim.decaying(places=np.array([[0, 0], [1, 0], [0, 1], [1, 1.0]]).repeat(8, axis=0))
     places[0] = places[-1]

@@ -5,15 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import expm
+from scipy.optimize import lsq_linear
 
 from genocarta.spatial.null.draws import Sampler
 from genocarta.spatial.null.effective_loci import loci_behind
 from genocarta.spatial.null.excess import Yardstick
-from genocarta.spatial.null.fit import final_fit, pilot_fit
+from genocarta.spatial.null.fit import bounded_solution, final_fit, pilot_fit
 from genocarta.spatial.null.hints import few_samples
 from genocarta.spatial.null.misplaced import errors_within
 from genocarta.spatial.null.model import Family, Model, noise_by_site
 from genocarta.spatial.null.panel import choose_panel
+from genocarta.spatial.null.similarity import facing
 from genocarta.spatial.null.space import Space, anisotropy_of
 
 from support import sample_ids
@@ -72,6 +74,14 @@ def test_the_fit_recovers_a_model_from_its_own_covariance(noise):
     fitted = final_fit(pilot_fit(truth.family, matrix), matrix, edge=1.2)
     assert fitted.stretch == pytest.approx(truth.stretch, abs=0.01)
     assert covariance_of(fitted) == pytest.approx(matrix, abs=0.01)
+
+
+@given(st.integers(0, 1000))
+def test_bounded_least_squares_match_scipy(seed):
+    rng, lowest = np.random.default_rng(seed), np.array([0.1, 0, 0, 0, 0, -np.inf])
+    design, wanted = rng.standard_normal((20, 6)) + 2, rng.standard_normal(20)
+    expected = lsq_linear(design, wanted, (lowest, np.inf), method="bvls").x
+    assert bounded_solution(design.T @ design, design.T @ wanted, lowest) == pytest.approx(expected, abs=1e-6)
 
 
 def test_the_cap_keeps_a_departure_out_of_the_fit():
@@ -153,6 +163,14 @@ def test_errors_match_kriging_without_the_sample(noise):
         system = np.block([[total[np.ix_(rest, rest)], np.ones((11, 1))], [np.ones(11), 0]])
         weights = np.linalg.solve(system, np.append(model.spatial[rest, site], 1))[:-1]
         assert errors[sample, site] == pytest.approx(np.mean(np.square(data[sample] - weights @ data[rest])))
+
+
+def test_only_tied_expected_axes_turn_to_face_the_observed():
+    axes = np.linalg.qr(np.random.default_rng(0).standard_normal((20, 4)))[0]
+    observed = axes @ np.array([[0.6, 0.8, 0, 0], [0.8, -0.6, 0, 0], [0, 0, -0.6, 0.8]]).T
+    faced = facing(axes * np.sqrt([9, 9, 1.1, 1.01]), observed, nugget=1)
+    assert faced[:, :2] == pytest.approx(3 * observed[:, :2])
+    assert faced[:, 2] == pytest.approx(-np.sqrt(1.1) * axes[:, 2])
 
 
 def test_a_site_has_its_own_noise_only_with_enough_samples():

@@ -35,7 +35,13 @@ def misplaced_map(
         draw_basemap(ax, projection, extent, avoid=sites)
         crowded = len(sites) > MOST_VECTOR_POINTS
         ax.scatter(
-            *sites.T, s=marker_area(len(sites)) / 2, c=FAINT, linewidths=0, zorder=2, rasterized=crowded
+            sites[:, 0],
+            sites[:, 1],
+            s=marker_area(len(sites)) / 2,
+            c=FAINT,
+            linewidths=0,
+            zorder=2,
+            rasterized=crowded,
         )
         key = [marker_entry("Sampling site", "o", FAINT, markersize=3.5)]
         for flagged, label, colour, dashes in (
@@ -51,7 +57,13 @@ def misplaced_map(
                 ax.add_artist(arrow)
             if len(rows):
                 ax.scatter(
-                    *points[rows].T, s=14, c=colour, edgecolors=INK, linewidths=0.3, zorder=layer + 0.5
+                    points[rows, 0],
+                    points[rows, 1],
+                    s=14,
+                    c=colour,
+                    edgecolors=INK,
+                    linewidths=0.3,
+                    zorder=layer + 0.5,
                 )
                 key.append(marker_entry(label, "o", colour))
         if len(named := shown[screen.flagged[shown]] if screen.flagged.any() else shown):

@@ -192,7 +192,10 @@ def _map_panels(null: SpatialNull, ordination: Ordination, layout: Layout) -> li
             "A star marks a departure. Where expected PCs are nearly tied, the mixture of them that is most "
             "like the observed PC is drawn."
         )
-        panels.append(Panel(name, caption, figure("pc_maps", "pc_maps", *rows, count=_ABREAST)))
+        dull = span.start > 0 and not any(each.departs for each in null.components[span])
+        panels.append(
+            Panel(name, caption, figure("pc_maps", "pc_maps", *rows, count=_ABREAST), on_request=dull)
+        )
     return panels
 
 

@@ -60,7 +60,7 @@ def misplaced_section(screen: Screen, projection: Projection | None, noun: str) 
     return Section(
         "Out of place?",
         [sentence] * bool(flagged),
-        [Panel("misplaced", caption, draw, on_request=not len(shown))],
+        [Panel("misplaced", caption, draw, on_request=not flagged)],
         [_table(screen, shown, noun)],
         details=[] if flagged else [sentence],
         headline=[sentence] * bool(flagged),

@@ -42,7 +42,8 @@ def effective_loci(markers: Markers, model: Model) -> float:
     parts = markers.segments
     halves = ([part for at, part in enumerate(parts) if at * 10 // len(parts) % 2 == odd] for odd in (0, 1))
     first, second = (markers.matrix(*half) for half in halves)
-    return _between(first, second, model)
+    genotypes, found = markers.genotypes, _between(first, second, model)
+    return min(found, genotypes.n_loci) if genotypes.kind in ("snp", "bands") else found
 
 
 def too_linked(markers: Markers, model: Model, effective: float) -> bool:

@@ -1,6 +1,7 @@
 """Step 3: fitting the model by Wishart likelihood, with Fisher scoring."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -20,16 +21,20 @@ _LONGEST_STRETCH_STEP = 0.25
 _LEAST_NUGGET = 1e-6
 
 
-def _bounded_solution(gram: np.ndarray, products: np.ndarray, lowest: np.ndarray) -> np.ndarray:
-    """Least squares from its normal equations, with a lower bound on each coefficient."""
-    from scipy.optimize import lsq_linear  # Slow to load.
+def bounded_solution(gram: np.ndarray, products: np.ndarray, lowest: np.ndarray) -> np.ndarray:
+    """Least squares from its normal equations, with a lower bound, which may be -inf, on each coefficient.
 
-    unit = 1 / np.sqrt(np.maximum(gram.diagonal(), 1e-300))
+    With so few, trying every set of them at their bounds is exact, and far quicker than loading a solver.
+    """
+    bounded = np.isfinite(lowest)
+    floor, unit = np.where(bounded, lowest, 0), 1 / np.sqrt(np.maximum(gram.diagonal(), 1e-300))
     # At a handful of sites the curves are not all distinct.
-    root = np.linalg.cholesky(unit[:, None] * gram * unit + 1e-10 * np.eye(len(gram)))
-    target = np.linalg.solve(root, unit * products)
-    solution = lsq_linear(root.T, target, (lowest / unit, np.inf), method="bvls").x
-    return np.maximum(unit * solution, lowest)
+    scaled, target = unit[:, None] * gram * unit + 1e-10 * np.eye(len(gram)), unit * (products - gram @ floor)
+    free = np.array(list(product(*([True, False] if each else [True] for each in bounded))))
+    systems = np.where(free[:, None] & free[:, :, None], scaled, np.eye(len(gram)))
+    tried = np.linalg.solve(systems, (free * target)[:, :, None])[:, :, 0]
+    tried = tried[(tried[:, bounded] >= 0).all(axis=1)]
+    return floor + unit * tried[np.argmax(tried @ target)]
 
 
 def _round(model: Model, matrix: np.ndarray, cap: float, step: float, turning: bool) -> tuple[Model, float]:
@@ -44,7 +49,7 @@ def _round(model: Model, matrix: np.ndarray, cap: float, step: float, turning: b
     lowest = np.where(is_slope, -np.inf, 0)
     lowest[0] = _LEAST_NUGGET * matrix.trace() / len(matrix)
     products = np.einsum("kii,i->k", terms, np.minimum(ratios, cap))
-    solved = _bounded_solution(gram + _STRETCH_RIDGE * np.diag(is_slope), products, lowest)
+    solved = bounded_solution(gram + _STRETCH_RIDGE * np.diag(is_slope), products, lowest)
 
     change = step * (solved - np.r_[model.nugget, model.weights, np.zeros(len(slopes))])
     stretch = model.stretch

@@ -20,16 +20,14 @@ from genocarta.spatial.null.misplaced import screen_samples
 from genocarta.spatial.null.model import Family, Model, noise_by_site
 from genocarta.spatial.null.panel import MAX_PANEL, choose_panel
 from genocarta.spatial.null.result import Component, SpatialNull
-from genocarta.spatial.null.similarity import expected_similarities, facing, middle_range
+from genocarta.spatial.null.similarity import TIED_RANKS, expected_similarities, facing, middle_range
 from genocarta.spatial.null.space import Space, anisotropy_of
 from genocarta.spatial.null.stored import FittedNull
 
 MAX_PCS = 10
-MIN_SAMPLES, MIN_LOCI = 10, 20
+MIN_SAMPLES, MIN_LOCI, MIN_EFFECTIVE_LOCI = 10, 10, 20
 #: With fewer sites the model can fit nearly any pattern among them.
 MIN_SITES = 6
-#: Expected axes beyond this many are not searched for ties.
-_MOST_TIES = 2 * MAX_PCS
 
 
 class TooLittleData(InputError):
@@ -51,6 +49,8 @@ def _reason_to_withhold(space: Space, markers: Markers, pilot: Model, loci: floa
             f"distance decay can be made to fit nearly any pattern among {space.n_sites} sites; "
             f"it takes {MIN_SITES} or more"
         )
+    if loci < MIN_EFFECTIVE_LOCI:
+        return f"the loci are worth only about {loci:.0f} independent ones, and it takes {MIN_EFFECTIVE_LOCI}"
     if too_linked(markers, pilot, loci):
         return (
             f"linkage leaves the {phrases.loci(markers.genotypes.n_loci)} worth only about {loci:,.0f} "
@@ -139,11 +139,12 @@ def judge(
         own = [(draw.eigenvalues[:pcs], sampler.scores(draw, pcs, panel.rows)) for draw in draws]
         components = _with_verdicts(components, scores[panel.rows, :pcs], own, model, loci, markers)
 
-    expected = sampler.expected()[:, : max(dims, _MOST_TIES)][panel.stand_in]
+    expected = sampler.expected()[:, : max(dims, pcs + TIED_RANKS)][panel.stand_in]
     maps = (sampler.scores(draw, dims) for draw in draws)
     with_geography, with_expected = expected_similarities(
         target, on_map, scores[:, :dims], expected[:, :dims], maps
     )
+    faced = facing(expected, scores[:, :pcs], float(sampler.nugget.min()))
     screen = screen_samples(matrix, model, loci, markers, space, panel, used)
     return SpatialNull(
         effective_loci=loci,
@@ -156,9 +157,7 @@ def judge(
         samples=len(space.ids),
         fitted_on=len(matrix),
         distances=distances,
-        expected=Map(
-            ids=space.ids, axes=ordination.map.axes[:pcs], coordinates=facing(expected, scores[:, :pcs])
-        ),
+        expected=Map(ids=space.ids, axes=ordination.map.axes[:pcs], coordinates=faced),
         screen=screen,
         fitted=FittedNull(ids=space.ids, locations=space.locations, planar=space.planar, sampler=sampler),
     )

@@ -20,6 +20,8 @@ from genocarta.spatial.null.space import Space
 
 #: Sites within this share of the study's diameter of a sample's own are near home.
 NEAR = 0.1
+#: A sample alone at its site is predicted from the next sites, so those up to this much farther are too.
+NEXT = 1.5
 #: This gain is enough. Where sites differ little, so is this share of a typical migrant's gain.
 GAIN, OF_A_MIGRANT = 0.05, 0.2
 #: The likelihood ratio of the two sites must also exceed this many times the number of samples.
@@ -99,6 +101,13 @@ def _typical_gain(matrix: np.ndarray, model: Model, error_at_home: float) -> flo
     return apart / (apart + error_at_home)
 
 
+def _near_home(model: Model) -> np.ndarray:
+    """Entry (i, j) says whether j's site is near member i's."""
+    distances, diameter = model.family.space.distances(), model.family.diameter
+    to_nearest = np.partition(distances, 1, axis=1)[:, [1]]
+    return distances <= np.maximum(NEAR * diameter, NEXT * to_nearest)
+
+
 def screen_samples(
     matrix: np.ndarray,
     model: Model,
@@ -109,17 +118,19 @@ def screen_samples(
     rows: np.ndarray,
 ) -> Screen:
     """`space` holds every sample to screen, and `rows` finds them among the markers' genotypes."""
-    near, n = model.family.space.distances() < NEAR * model.family.diameter, len(rows)
+    near, n = _near_home(model), len(rows)
     found = np.empty((n, 3))
     if not panel.is_everyone:
         found = _best_outside(matrix, model, markers, rows, near[panel.stand_in])
     found[panel.rows] = _best(errors_within(matrix, model), near)
     best = found[:, 0].astype(int)
-    at_home, at_best = np.maximum(found[:, 1:], 1e-12 * matrix.trace()).T
+    # Where pairs share few loci the matrix can imply errors far below a sample's own noise.
+    at_home, at_best = np.maximum(found[:, 1:].T, model.nugget * model.family.noise[panel.stand_in] / 2)
     gain = 1 - at_best / at_home
 
     large = gain >= min(GAIN, OF_A_MIGRANT * _typical_gain(matrix, model, float(np.median(at_home))))
-    trusted_loci = effective_loci**2 / (effective_loci + _FEW_LOCI)
+    own_loci = effective_loci * np.minimum(markers.calls[rows] / np.median(markers.calls), 1)
+    trusted_loci = own_loci**2 / (own_loci + _FEW_LOCI)
     beyond_chance = trusted_loci / 2 * np.log(at_home / at_best) >= np.log(ODDS_PER_SAMPLE * n)
     return Screen(
         ids=space.ids,

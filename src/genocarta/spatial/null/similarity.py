@@ -9,8 +9,8 @@ from genocarta.comparison.procrustes import fit_procrustes
 from genocarta.comparison.target import Target
 from genocarta.spatial.null.result import ExpectedT
 
-#: An expected axis with at least this share of a neighbour's eigenvalue may trade places with it.
-TIED = 0.85
+#: Expected axes may trade places if they are this many ranks apart, with this ratio of spatial variances.
+TIED_RANKS, TIED = 2, 0.85
 #: The model knows nothing of a habitat's edges, which bend the map by more than thousands of loci leave in
 #: doubt. These are the standard deviations, on simulated lattices, of the change in the angle arccos t with
 #: geography, and of the angle between the model's expected map and the true one.
@@ -61,7 +61,7 @@ def expected_similarities(
     )
 
 
-def facing(expected: np.ndarray, observed: np.ndarray) -> np.ndarray:
+def facing(expected: np.ndarray, observed: np.ndarray, nugget: float) -> np.ndarray:
     """The expected axes nearest to the observed ones, for drawing side by side.
 
     Signs are arbitrary, and so are directions among axes of nearly equal variance. So each expected
@@ -69,8 +69,10 @@ def facing(expected: np.ndarray, observed: np.ndarray) -> np.ndarray:
     """
     variances = np.square(expected).sum(axis=0)
     units, faced = expected / np.sqrt(np.maximum(variances, 1e-300)), []
-    for variance, score in zip(variances, observed.T, strict=False):
-        ties = units[:, (variances >= TIED * variance) & (TIED * variances <= variance)]
+    spatial, ranks = np.maximum(variances - nugget, 0), np.arange(len(variances))
+    for axis, score in enumerate(observed.T):
+        alike = (spatial >= TIED * spatial[axis]) & (TIED * spatial <= spatial[axis])
+        ties = units[:, alike & (abs(ranks - axis) <= TIED_RANKS)]
         mixture = ties @ (ties.T @ score)
-        faced.append(mixture * np.sqrt(variance) / (np.linalg.norm(mixture) or 1))
+        faced.append(mixture * np.sqrt(variances[axis]) / (np.linalg.norm(mixture) or 1))
     return np.column_stack(faced)
