@@ -46,6 +46,7 @@ class Thinning:
     regions: tuple[Region, ...]
     warnings: tuple[str, ...]
     before: Profile | None  #: Of the first PCA, if a region was thinned.
+    clear: bool  #: Whether no region drives an axis any more.
 
     def applied_to(self, screened: Screened) -> Screened:
         if self.regions:
@@ -85,4 +86,4 @@ def ordinate_thinned(screened: Screened, method: Method) -> Thinning:
     warnings = [thinned_warning(regions)] if regions else []
     if found:
         warnings.append(left_alone_warning(found[0], placed=bool(profile.placed[found[0].span].all())))
-    return Thinning(ordination, dropped, tuple(regions), tuple(warnings), before)
+    return Thinning(ordination, dropped, tuple(regions), tuple(warnings), before, not found)

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from genocarta.api.linkage import ordinate_thinned, pruned, thins
+from genocarta.api.linkage import Thinning, ordinate_thinned, pruned, thins
 from genocarta.api.populations import pooled, population_of
 from genocarta.api.result import Result
 from genocarta.api.roster import Roster
 from genocarta.api.sampling import with_samples_held_out
 from genocarta.api.study import Study
-from genocarta.diagnostics.regions import Profile
 from genocarta.ordination.method import Method, by_population, choose_method
 from genocarta.ordination.result import Ordination
 from genocarta.quality.filters import AlleleRule, Screened, screen
@@ -30,7 +29,7 @@ class Analysis:
     method: Method
     roster: Roster  #: Of the map's points: samples, or populations.
     kinship: Kinship | None = None  #: If relatives were to be dropped.
-    before_thinning: Profile | None = None  #: If a region was thinned.
+    thinning: Thinning | None = None  #: Under `--ld auto`.
 
 
 def _filtered(study: Study, options: Any, rule: AlleleRule, placing: bool, **more: Any) -> Screened:
@@ -102,10 +101,8 @@ def ordinate(study: Study, options: Any, provenance: Provenance) -> Analysis:
     method = choose_method(options, study.genotypes.kind)
     screened, kinship = _prepared(study, options, method.rule.given(options), True)
     screened, roster = _as_points(screened, study, options)
-    before = None
-    if thins(method, options):
-        thinning = ordinate_thinned(screened, method)
-        screened, ordination, before = thinning.applied_to(screened), thinning.ordination, thinning.before
+    if thinning := ordinate_thinned(screened, method) if thins(method, options) else None:
+        screened, ordination = thinning.applied_to(screened), thinning.ordination
     else:
         ordination = method.ordinate(screened)
     return Analysis(
@@ -115,5 +112,5 @@ def ordinate(study: Study, options: Any, provenance: Provenance) -> Analysis:
         method=method,
         roster=roster,
         kinship=kinship,
-        before_thinning=before,
+        thinning=thinning,
     )

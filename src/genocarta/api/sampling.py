@@ -61,7 +61,9 @@ def with_samples_held_out(
                     held_out.setdefault(one, f"related to {other} (kinship {pair.kinship:.2f})")
                     kin.append((one, other, pair.kinship))
         if kinship.skipped:
-            warnings.append(f"--drop-relatives dropped nobody. There is no kinship screen: {kinship.skipped}.")
+            warnings.append(
+                f"--drop-relatives dropped nobody. There is no kinship screen: {kinship.skipped}."
+            )
         else:
             notes.append(f"Relatives: {counted(len(dropped), 'sample')} kept from shaping the axes.")
         screened = screen(held_out=held_out) if held_out else screened

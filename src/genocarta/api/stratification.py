@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from genocarta.api.command import command
-from genocarta.api.ordinate import ordinate
+from genocarta.api.ordinate import ordinate, select
 from genocarta.api.result import Result
 from genocarta.api.study import read_study
 from genocarta.ordination.method import COMMON_ALLELES
@@ -38,7 +38,8 @@ def stratification(options: StratificationOptions, provenance: Provenance) -> St
     phenotype = read_phenotype(study.roster.sheet_for(everyone), options.phenotype, options.trait)
     phenotype.require_testable(np.arange(len(everyone)))  # Before the PCA, which may take a while.
     analysis = ordinate(study, options, provenance)
-    result, used = analysis.result, analysis.screened.used
+    # Loci that --ld kept out of the PCs are tested all the same.
+    result, used = analysis.result, select(study, options, analysis.method.rule, placing=False)[0].used
     assert result.map is not None and result.samples is not None
 
     phenotype = replace(phenotype, values=phenotype.values[_rows(used.ids, everyone)])

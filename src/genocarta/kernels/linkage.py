@@ -7,7 +7,7 @@ from genocarta.kernels.compile import kernel
 
 @kernel
 def normalise(shares: np.ndarray, calls: np.ndarray, copies: np.ndarray) -> None:
-    """Centre each row and scale it to unit length, with 0 for no call. `copies` gets the rarer share's sum."""
+    """Centre each row and give it unit length, with 0 for no call. `copies` gets the rarer share's sum."""
     zero, one = np.float32(0), np.float32(1)
     for locus in range(len(shares)):
         row = shares[locus]

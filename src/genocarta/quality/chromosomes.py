@@ -9,13 +9,13 @@ from genocarta.runtime.phrases import listed
 _SEX_OR_ORGANELLE = re.compile(r"(X|Y|Z|W|MT?|XY|PAR[12])(_\w+_(RANDOM|ALT|FIX))?")
 
 
-def _bare(name: str) -> str:
+def bare_name(name: str) -> str:
     return re.sub(r"^(CHROMOSOME|CHR)[_.-]?", "", name.upper())
 
 
 def sex_chromosomes(names: Sequence[str], declared: Sequence[str]) -> list[bool]:
     """For each name, whether it is X, Y, Z, W or MT, or one that the user declared."""
-    bare, wanted = [_bare(name) for name in names], {_bare(name) for name in declared}
+    bare, wanted = [bare_name(name) for name in names], {bare_name(name) for name in declared}
     if wanted and wanted.isdisjoint(bare):
         raise InputError(
             f"--sex-chromosomes names {listed(declared)}, which the genotypes do not have.",

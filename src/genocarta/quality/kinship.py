@@ -136,7 +136,7 @@ def find_relatives(genotypes: Genotypes) -> Kinship:
 
 
 def to_drop(pairs: tuple[Pair, ...], calls: dict[str, float]) -> set[str]:
-    """Samples without which no pair is left: first those with most relatives, then those with fewest calls."""
+    """Samples without which no pair is left: first those with most relatives, then with fewest calls."""
     relatives = defaultdict(set)
     for pair in pairs:
         relatives[pair.first].add(pair.second)
@@ -146,7 +146,7 @@ def to_drop(pairs: tuple[Pair, ...], calls: dict[str, float]) -> set[str]:
     heapify(queue)
     dropped: set[str] = set()
     while queue:
-        count, *rest, name = heappop(queue)
+        count, *_, name = heappop(queue)
         left = len(relatives[name] - dropped)
         if left == -count:
             dropped.add(name)

@@ -4,11 +4,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from genocarta.runtime.options.base import option, required_sheet
-from genocarta.runtime.options.groups import Common, Fitting, Mds, Metric, Ordinating, Pca, Sampling, Studying, Units
+from genocarta.runtime.options.groups import (
+    Common,
+    Fitting,
+    Mds,
+    Metric,
+    Ordinating,
+    Pca,
+    Sampling,
+    Studying,
+    Units,
+)
 from genocarta.runtime.options.null import Judging
 
 #: The cost of looking for relatives grows with the square of the samples.
-MOST_SCREENED = 10_000
+MOST_SCREENED = 20_000
 
 
 def _figures_on_request() -> Any:
