@@ -213,6 +213,10 @@ NULLS = [
     Scenario("6,000 samples at Fst 0.002", lambda s: s.gaussian(fst=0.002, n=6000, loci=10_000)),
     Scenario("100 bands", lambda s: changes.as_bands(s.draw(loci=100), 100)),
     Scenario("30 markers of up to 16 alleles", lambda s: replace(s.draw(loci=120), joined=4)),
+    Scenario(
+        "SNPs on 40 genealogies, pruned",
+        lambda s: replace(s.draw("few genealogies"), options={"ld": "prune"}),
+    ),
     Scenario("Linked SNPs (msprime)", lambda s: s.draw("linked")),
     Scenario("A U-shaped habitat, given resistance", lambda s: s.along("U", U_SHAPE)),
     Scenario("A 20-fold barrier, given resistance", lambda s: s.along("cut 20", cut(SQUARE, 20))),
@@ -272,7 +276,7 @@ OTHERS = [
     Scenario("An expansion, 10 founders a deme", lambda s: s.draw("expansion 10")),
     Scenario("An expansion, 100 founders a deme", lambda s: s.draw("expansion 100")),
     Scenario("An expansion, 10 founders, 200 generations ago", lambda s: s.draw("expansion old")),
-    Scenario("7,000 SNPs on only 40 genealogies", lambda s: s.draw("few genealogies")),
+    Scenario("SNPs on 40 genealogies", lambda s: s.draw("few genealogies")),
 ]
 #: Two species at the same sites that have only geography in common, and two that share a barrier.
 INDEPENDENT = {

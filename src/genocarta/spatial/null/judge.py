@@ -1,33 +1,27 @@
 """The steps of the spatial null, in order."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from genocarta.comparison.target import Target
 from genocarta.data.map import Map
 from genocarta.ordination.result import Ordination
 from genocarta.quality.filters import Screened
-from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
 from genocarta.spatial.null.draws import Sampler
-from genocarta.spatial.null.effective_loci import effective_loci, noise_edge, too_linked
-from genocarta.spatial.null.excess import Yardstick, noise_band, noise_shares, verdict
+from genocarta.spatial.null.effective_loci import effective_loci, noise_edge
 from genocarta.spatial.null.fit import final_fit, pilot_fit
-from genocarta.spatial.null.hints import hints_for
 from genocarta.spatial.null.markers import Markers
 from genocarta.spatial.null.misplaced import screen_samples
-from genocarta.spatial.null.model import Family, Model, noise_by_site
+from genocarta.spatial.null.model import Family, noise_by_site
 from genocarta.spatial.null.panel import MAX_PANEL, choose_panel
 from genocarta.spatial.null.result import Component, SpatialNull
 from genocarta.spatial.null.similarity import TIED_RANKS, expected_similarities, facing, middle_range
 from genocarta.spatial.null.space import Space, anisotropy_of
 from genocarta.spatial.null.stored import FittedNull
+from genocarta.spatial.null.verdicts import reason_to_withhold, with_verdicts
 
 MAX_PCS = 10
-MIN_SAMPLES, MIN_LOCI, MIN_EFFECTIVE_LOCI = 10, 10, 20
-#: With fewer sites the model can fit nearly any pattern among them.
-MIN_SITES = 6
+MIN_SAMPLES, MIN_LOCI = 10, 10
 
 
 class TooLittleData(InputError):
@@ -41,52 +35,6 @@ def _require_enough(n_samples: int, n_loci: int) -> None:
             f"and there are {n_samples:,} and {n_loci:,}.",
             hint="`genocarta run` gives the map and its match with geography without the null.",
         )
-
-
-def _reason_to_withhold(space: Space, markers: Markers, pilot: Model, loci: float) -> str | None:
-    if space.n_sites < MIN_SITES:
-        return (
-            f"distance decay can be made to fit nearly any pattern among {space.n_sites} sites; "
-            f"it takes {MIN_SITES} or more"
-        )
-    if loci < MIN_EFFECTIVE_LOCI:
-        return f"the loci are worth only about {loci:.0f} independent ones, and it takes {MIN_EFFECTIVE_LOCI}"
-    if too_linked(markers, pilot, loci):
-        return (
-            f"linkage leaves the {phrases.loci(markers.genotypes.n_loci)} worth only about {loci:,.0f} "
-            "independent ones, so a linked block could pass for a departure; thin them with --ld prune"
-        )
-    return None
-
-
-def _with_verdicts(
-    components: list[Component],
-    scores: np.ndarray,
-    draws: list[tuple[np.ndarray, np.ndarray]],
-    model: Model,
-    loci: float,
-    markers: Markers,
-) -> list[Component]:
-    """`draws` are pairs of eigenvalues and scores. All scores have a row for each member of the panel."""
-    edge = noise_edge(len(markers.calls), loci)
-    yardstick, nugget = Yardstick.of(model, edge, len(markers.calls)), model.nugget * model.family.noise
-    shares = noise_shares(scores, nugget, np.array([each.eigenvalue for each in components]))
-    scores = yardstick.without_nugget(scores, shares)
-    drawn = (yardstick.without_nugget(each, noise_shares(each, nugget, values)) for values, each in draws)
-    by_chance = np.array([yardstick.sizes(each) for each in drawn])
-    noisiness = shares * edge
-    excesses = yardstick.excess(scores, noise_band(by_chance), noisiness).tolist()
-    judged = [
-        replace(component, excess=excess, verdict=verdict(excess, noisy))
-        for component, excess, noisy in zip(components, excesses, noisiness, strict=True)
-    ]
-    if departing := [axis for axis, component in enumerate(judged) if component.departs]:
-        surpluses = (yardstick.sizes(scores) - by_chance.mean(axis=0))[departing]
-        hints = hints_for(scores[:, departing], surpluses, model.precision(yardstick.kept), markers)
-        for axis, hint in zip(departing, hints, strict=True):
-            samples = tuple(model.family.space.ids[row] for row in hint.rows)
-            judged[axis] = replace(judged[axis], hint=hint.kind, samples=samples, region=hint.region)
-    return judged
 
 
 def _rows_of(ids: tuple[str, ...], among: tuple[str, ...]) -> np.ndarray:
@@ -134,10 +82,10 @@ def judge(
         Component(pc=axis + 1, excess=None, verdict=None, eigenvalue=value, eigenvalue_range=ranges[axis])
         for axis, value in enumerate(ordination.eigenvalues[:pcs].tolist())
     ]
-    withheld = _reason_to_withhold(space, markers, pilot, loci)
+    withheld = reason_to_withhold(space, markers, pilot, loci)
     if not withheld:
         own = [(draw.eigenvalues[:pcs], sampler.scores(draw, pcs, panel.rows)) for draw in draws]
-        components = _with_verdicts(components, scores[panel.rows, :pcs], own, model, loci, markers)
+        components = with_verdicts(components, scores[panel.rows, :pcs], own, model, loci, markers)
 
     expected = sampler.expected()[:, : max(dims, pcs + TIED_RANKS)][panel.stand_in]
     maps = (sampler.scores(draw, dims) for draw in draws)

@@ -71,7 +71,7 @@ class ExpectedT:
 @dataclass(frozen=True, kw_only=True)
 class Misplaced:
     sample: str
-    gain: float  #: The share of the error in predicting its genotypes that the best site saves.
+    gain: float  #: The share of the error in predicting its genotypes that the best site saves over home.
     best_site: str  #: Named by a sample from there.
     best_location: tuple[float, float]  #: Longitude and latitude, or x and y.
     distance: float  #: From its own site: in km, or in the units of the plane.
