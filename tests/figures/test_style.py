@@ -74,12 +74,13 @@ def test_a_group_looks_the_same_in_every_figure(make_alignment):
     assert looks(aligned_map(alignment)) == looks(scores(points, groups=alignment.groups[::-1]))
 
 
-def test_a_legend_of_80_groups_fits_on_the_page_and_covers_nothing(make_alignment):
-    sites = np.random.default_rng(0).uniform(0, [100, 50], (80, 2))
+def test_a_legend_of_80_scattered_groups_fits_on_the_page_and_covers_nothing(make_alignment):
+    corners = np.random.default_rng(0).uniform(0, [30, 50], (80, 2))
+    sites = np.vstack([corners, corners + np.array([70, 0])])
     groups = tuple(
         f"Population {number}" + " of a very long name" * (number == 7) * 9 for number in range(80)
     )
-    figure = aligned_map(make_alignment(sites, per_site=1, groups=groups))
+    figure = aligned_map(make_alignment(sites, per_site=1, groups=groups * 2))
     figure.canvas.draw()
     (ax,) = figure.axes
     boxes = [artist.get_window_extent() for artist in (ax, ax.xaxis.label, *ax.artists)]
@@ -89,9 +90,9 @@ def test_a_legend_of_80_groups_fits_on_the_page_and_covers_nothing(make_alignmen
     assert figure.get_figwidth() == DOUBLE_COLUMN
 
 
-def test_too_many_groups_are_said_to_be(make_alignment):
-    figure = aligned_map(make_alignment(SITES, per_site=50, groups=tuple(map(str, range(150)))))
-    assert "The 150 groups are too many to tell apart" in svg_texts(figure)
+def test_too_many_groups_are_drawn_as_if_there_were_none(make_alignment):
+    many = aligned_map(make_alignment(SITES, per_site=50, groups=tuple(map(str, range(150)))))
+    assert many._repr_png_() == aligned_map(make_alignment(SITES, per_site=50))._repr_png_()
 
 
 def test_saved_files_are_the_same_every_time_and_their_text_is_editable(make_alignment, tmp_path):

@@ -38,9 +38,21 @@ def png():
     return picture.getvalue()
 
 
-def test_the_parts_come_in_reading_order():
-    page = Page(headline=["Answer.", "More."], warnings=["Careful."], sections=[Section("Fit", ["Good."])])
-    order = [page.texts.index(text) for text in ("Answer.", "More.", "Careful.", "Fit", "Good.", "run it")]
+def test_the_parts_come_in_reading_order(png):
+    sections = [
+        Section("Fit", ["Good."], [Panel("map", "The map.", Figure, leads=True)]),
+        Section("Why", details=["So."]),
+    ]
+    page = Page(
+        headline=["Answer.", "More."],
+        warnings=["Careful."],
+        sections=sections,
+        pictures={"map": png},
+        methods="We did.",
+    )
+    parts = ("Answer.", "More.", "Careful.", "The map.", "Good.", "So.", "We did.", "run it")
+    order = [page.texts.index(text) for text in parts]
+    assert len(page.all("img")) == 1
     assert order == sorted(order)
     assert "Natural Earth" in page.source and "genocarta 1.2" in page.source
     assert not Page().all("aside")
@@ -54,7 +66,7 @@ def test_users_text_stays_text_everywhere(png):
         headline=[AWKWARD], warnings=[AWKWARD], sections=[section], pictures={"map": png}, command=AWKWARD
     )
     assert not page.all("script")
-    assert page.texts.count(AWKWARD) == 9
+    assert page.texts.count(AWKWARD) == 10
     assert page.all("img")[0]["alt"] == AWKWARD
     assert not Page(title=AWKWARD, version=AWKWARD).all("script")
 
@@ -67,7 +79,7 @@ def test_pictures_are_embedded_and_nothing_is_fetched(png):
     addresses = [
         value for _, given in page.elements for key, value in given.items() if key in ("src", "href")
     ]
-    assert all(address.startswith("data:") for address in addresses)
+    assert all(address.startswith(("data:", "#")) for address in addresses)
     assert not any(sign in page.source for sign in ("://", "url(", "@import"))
 
 

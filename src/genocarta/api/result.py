@@ -97,6 +97,8 @@ class Result:
         sentences += [each for section in self.findings if section.checks_data for each in section.methods]
         if self.ordination:
             sentences += methods.ordination_methods(self.ordination)
+        elif "method" in options:
+            sentences += methods.requested_methods(options)
         if self.procrustes and self.map:
             sentences += methods.fit_methods(self.procrustes, self.map.axes, self.target, options)
         sentences += [
@@ -148,7 +150,11 @@ class Result:
         facts = notebook.key_facts(
             self.samples, self.loci, self.ordination, self.procrustes, self.rv, self.mantel
         )
-        offers = {"plot": self.panels(), "to_frame": self.frames(), "to_geojson": self._layers()}
+        offers: dict[str, Iterable[str]] = {
+            "plot": self.panels(),
+            "to_frame": self.frames(),
+            "to_geojson": self._layers(),
+        }
         return notebook.notebook_html(self.headline(), facts, self.warnings, offers)
 
     def _layers(self) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from genocarta.figures.style import FAINT, INK, MUTED, drawing, figure_of
 
 #: Up to this many sites all get an arrow; of more, only an even spread of `THINNED_ARROWS` do.
 MOST_ARROWS, THINNED_ARROWS = 250, 120
-_CROWDED = 60
+_CROWDED, _MOST_ON_TOP = 60, 100
 _ARROW = Path(
     [(-1, 0), (1, 0), (0.4, 0.25), (1, 0), (0.4, -0.25)],
     [Path.MOVETO, Path.LINETO, Path.MOVETO, Path.LINETO, Path.LINETO],
@@ -48,11 +48,13 @@ def aligned_map(alignment: Alignment, *, ax: Axes | None = None) -> Figure:
         )
         shown = _with_arrows(sites)
         _draw_sites(ax, sites, shown, *site_looks)
-        # Where most sites have one sample, arrowheads on top would hide the very points they aim at.
-        on_top = in_fit.sum() > 2 * len(sites) or not shown.all()
-        _draw_arrows(ax, sites[shown], group_means(fitted, scene.site)[shown], on_top=on_top)
+        # Arrowheads on top would hide the points they aim at, if sites are many or most have one sample.
+        on_top = (in_fit.sum() > 2 * len(sites) and len(sites) <= _MOST_ON_TOP) or not shown.all()
+        heads = group_means(fitted, scene.site)[shown]
+        _draw_arrows(ax, sites[shown], heads, on_top=on_top)
+        avoid = np.vstack([everything, np.repeat(heads, 8, axis=0)])
         places = np.where(in_fit[:, None], sites[scene.site], np.nan)
-        legends_below(ax, _key(alignment, shown), name_groups(ax, groups, symbols, places, avoid=everything))
+        legends_below(ax, _key(alignment, shown), name_groups(ax, groups, symbols, places, avoid=avoid))
     return figure_of(ax)
 
 

@@ -80,7 +80,7 @@ def ground_layers(view: View, *, borders: bool = True) -> Outline:
 
 def outline(projection: Projection | None, extent: Bbox) -> Outline:
     """Land and sea with only the detail that a small panel shows."""
-    return [] if projection is None else _coarse_ground(projection, tuple(extent.extents))
+    return [] if projection is None else _coarse_ground(projection, tuple(extent.extents))  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=4)

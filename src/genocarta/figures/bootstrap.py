@@ -8,11 +8,13 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from genocarta.comparison.alignment import Alignment
+from genocarta.figures.aligned import colours_by_site
 from genocarta.figures.basemap import draw_basemap
 from genocarta.figures.extent import extent_around, page_size
 from genocarta.figures.legend import legends_below, marker_entry, name_groups
 from genocarta.figures.palette import Symbol, group_symbols
 from genocarta.figures.points import MOST_VECTOR_POINTS, colours_and_markers, draw_points, marker_area
+from genocarta.figures.scene import flat_scene
 from genocarta.figures.style import BLUE, FAINT, MUTED, VERMILION, drawing, figure_of, label_axes
 from genocarta.stability.bootstrap import Bootstrap, Ellipses
 
@@ -25,7 +27,8 @@ def _draw_ellipses(
 ) -> None:
     shapes = ellipses.columns("name")
     collection = EllipseCollection(
-        *(2 * np.asarray(shapes[axis]) for axis in ("semi_major", "semi_minor")),
+        2 * np.asarray(shapes["semi_major"]),
+        2 * np.asarray(shapes["semi_minor"]),
         np.asarray(shapes["angle_degrees"]),
         units="xy",
         offsets=ellipses.centres,
@@ -46,6 +49,9 @@ def ellipse_map(found: Bootstrap, alignment: Alignment, *, ax: Axes | None = Non
     labels, points = [label_of[name] for name in found.samples.names], found.samples.centres
     palette = symbols or dict.fromkeys(labels, Symbol(BLUE, "o"))
     colours, markers = colours_and_markers(labels, palette)
+    if not symbols:
+        row_of = {name: row for row, name in enumerate(alignment.ids)}
+        colours = colours_by_site(flat_scene(alignment))[[row_of[name] for name in found.samples.names]]
     by_group = found.groups if len(points) > MOST_SAMPLE_ELLIPSES else None
     reach = np.asarray(found.samples.columns("name")["semi_major"])[:, None]
     extent = extent_around(np.vstack([points - reach, points + reach]), margin=0.04)

@@ -12,6 +12,7 @@ from genocarta.data.distances import DistanceMatrix
 from genocarta.figures.style import (
     BLUE,
     COLUMN_AND_A_HALF,
+    DOUBLE_COLUMN,
     FONT_SIZE,
     VERMILION,
     drawing,
@@ -23,7 +24,7 @@ from genocarta.runtime.phrases import p_text
 
 MOST_ROWS, MOST_LABELS = 1500, 80
 MOST_DOTS, MOST_PAIRS = 3000, 300_000
-_BINS = 12
+_ROOMY_LABELS, _BINS = 32, 12
 
 
 def _capitalised(text: str) -> str:
@@ -37,10 +38,11 @@ def distance_heat_map(distances: DistanceMatrix, name: str, *, ax: Axes | None =
     condensed = squareform(np.maximum(distances.values[np.ix_(rows, rows)], 0), checks=False)
     rows = rows[leaves_list(linkage(condensed, "average"))]
     values = np.where(np.eye(len(rows)), np.nan, distances.values[np.ix_(rows, rows)])
-    with drawing(ax, width=COLUMN_AND_A_HALF, shape=1) as ax:
+    width = DOUBLE_COLUMN if _ROOMY_LABELS < len(rows) <= MOST_LABELS else COLUMN_AND_A_HALF
+    with drawing(ax, width=width, shape=1) as ax:
         image = ax.imshow(values, cmap="viridis", interpolation="nearest", aspect="auto")
         ax.spines[:].set_visible(False)
-        ax.tick_params(length=0, labelsize=min(FONT_SIZE, 260 / len(rows)))
+        ax.tick_params(length=0, labelsize=min(FONT_SIZE, max(4.8, 340 / len(rows))))
         labels = [printable(distances.ids[row]) for row in rows] if len(rows) <= MOST_LABELS else []
         ax.set_yticks(range(len(labels)), labels, parse_math=False)
         ax.set_xticks(range(len(labels)), labels, rotation=90, parse_math=False)

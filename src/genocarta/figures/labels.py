@@ -9,11 +9,13 @@ from matplotlib.collections import LineCollection
 from genocarta.figures.style import FONT_SIZE, INK, printable, text_width
 
 _SIZE, _PAD = FONT_SIZE - 1, 1.6
-_REACHES = np.array([4, 8, 13, 19, 26, 34, 44, 56, 70])
+_REACHES = np.array([4.5, 8, 13, 19, 26, 34, 44, 56, 70])
 _ANGLES = np.linspace(0, 2 * np.pi, 20, endpoint=False)
 #: Costs, as the length of leader that is as bad: to hide a sample, to hide a named place, to cross a leader.
 _SAMPLE_COST, _PLACE_COST, _CROSSING_COST = 2.5, 60, 25
-_ROUNDS = 3
+#: Points at one spot count up to this many times, so a caller can stress one by repeating it.
+_MOST_AT_ONE_SPOT = 8
+_PLACE_RADIUS, _ROUNDS = 2, 3
 
 
 class _Candidates:
@@ -22,11 +24,11 @@ class _Candidates:
     def __init__(self, anchor: np.ndarray, half: np.ndarray) -> None:
         directions = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
         self.cost = np.repeat(_REACHES, len(_ANGLES)).astype(float)
-        self.tips = anchor + directions * self.cost[:, None]
-        centres = self.tips + half * directions / np.abs(directions).max(axis=1, keepdims=True)
+        tips = anchor + directions * self.cost[:, None]
+        centres = tips + half * directions / np.abs(directions).max(axis=1, keepdims=True)
         #: (candidates, 4, 2): the two corners of the box, then the two ends of the leader.
         self.shapes = np.stack(
-            [centres - half, centres + half, np.broadcast_to(anchor, centres.shape), self.tips], axis=1
+            [centres - half, centres + half, np.broadcast_to(anchor, centres.shape), tips], axis=1
         )
 
     def best_among(self, others: np.ndarray) -> np.ndarray | None:
@@ -58,8 +60,8 @@ def _splits(start: np.ndarray, end: np.ndarray, one: np.ndarray, other: np.ndarr
 def _hiding_costs(size: np.ndarray, anchors: np.ndarray, samples: np.ndarray) -> np.ndarray:
     """A summed-area table, by whole points, of the cost of covering the frame."""
     edges = [np.arange(int(length) + 2) for length in size]
-    places, crowd = (np.histogram2d(*points.T, edges)[0] for points in (anchors, samples))
-    cost = _PLACE_COST * places + _SAMPLE_COST * np.minimum(crowd, 1)
+    places, crowd = (np.histogramdd(points, edges)[0] for points in (anchors, samples))
+    cost = _PLACE_COST * places + _SAMPLE_COST * np.minimum(crowd, _MOST_AT_ONE_SPOT)
     return np.pad(cost.cumsum(axis=0).cumsum(axis=1), (1, 0))
 
 
@@ -72,6 +74,11 @@ def _arranged(
         low, high = each.shapes[:, 0], each.shapes[:, 1]
         (x0, y0), (x1, y1) = (np.clip(corner, 0, size).astype(int).T for corner in (low - 2, high + 2))
         each.cost += table[x1, y1] - table[x0, y1] - table[x1, y0] + table[x0, y0]
+        passed = anchors[np.linalg.norm(anchors - each.shapes[0, 2], axis=1) > 2 * _PLACE_RADIUS]
+        start, tip = each.shapes[:, None, 2], each.shapes[:, None, 3]
+        each.cost += _PLACE_COST * _pierces(start, tip, passed - _PLACE_RADIUS, passed + _PLACE_RADIUS).any(
+            axis=1
+        )
         each.cost[((low < 0) | (high > size)).any(axis=1)] = np.inf
     gaps = np.linalg.norm(anchors[:, None] - anchors, axis=2)
     placed: dict[int, np.ndarray] = {}
@@ -103,7 +110,7 @@ def draw_labels(
     placed = _arranged(
         on_page(ax.transData.transform(anchors)),
         halves,
-        frame.size * points_per_pixel,
+        on_page(frame.get_points())[1],
         on_page(ax.transData.transform(avoid)),
         [box[[0, 1, 0, 0]] for box in boxes],
     )

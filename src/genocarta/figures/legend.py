@@ -13,7 +13,7 @@ from matplotlib.transforms import offset_copy
 
 from genocarta.data.groups import label_names
 from genocarta.figures.labels import draw_labels
-from genocarta.figures.palette import MOST_GROUPS, UNGROUPED, Symbol
+from genocarta.figures.palette import UNGROUPED, Symbol
 from genocarta.figures.points import AREA_FACTORS
 from genocarta.figures.style import FONT_SIZE, figure_of, new_figure, printable, styled, text_width
 
@@ -34,11 +34,10 @@ def marker_entry(label: str, marker: str | Path, colour: str, **options: Any) ->
 
 
 def group_entries(groups: Sequence[str], symbols: dict[str, Symbol]) -> list[Entry]:
-    """An entry for each of `symbols` that `groups` uses, or one saying why there are none."""
+    """An entry for each of `symbols` that `groups` uses."""
     present = set(groups)
     if not symbols:
-        note = f"The {len(present - {''}):,} groups are too many to tell apart"
-        return [(Line2D([], [], linestyle="none"), note)] if len(present - {""}) > MOST_GROUPS else []
+        return []
     named = [(printable(name), symbol) for name, symbol in symbols.items() if name in present]
     if "" in present:
         named.append(("No group", UNGROUPED))

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from matplotlib.colors import to_rgba_array
 
 # From the schemes of Okabe & Ito and of Paul Tol.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933", "#882255")
@@ -13,7 +12,7 @@ MARKERS = ("o", "^", "s", "D", "v", "P", "<", "X", ">", "p", "*")
 #: The two cycles share no factor, so this many groups get a pair of their own.
 MOST_GROUPS = len(COLOURS) * len(MARKERS)
 # Blue to red one way and dark to light the other: the two contrasts that nearly all eyes keep.
-_CORNERS = to_rgba_array(["#1a1f9e", "#19d3f0", "#c4002f", "#ffd500"])[:, :3].reshape(2, 2, 3)
+_CORNERS = np.array([[(26, 31, 158), (25, 211, 240)], [(196, 0, 47), (255, 213, 0)]]) / 255
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def _draw_curve(ax: Axes, layout: Layout, values: np.ndarray) -> None:
         ax.set_xticks([0, 90, 180, 270, 360], "ENWSE")
         label_axes(ax, "Position around the ring", "Mean score")
     else:
-        ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         label_axes(ax, f"Position on transect{distance_unit(layout.projection)}", "Mean score")
     for axis in (ax.xaxis, ax.yaxis):
         axis.label.set_fontsize(FONT_SIZE)
@@ -149,7 +149,7 @@ def pc_maps(*maps: PcMaps, count: int = 6, smooth: bool = False, ax: Axes | None
                 panel = page.panel(*divmod(row * count + axis, columns))
                 draw_pc_map(panel, each.layout, each.values[:, axis], smooth=smooth)
                 title = axis_label(each.axes, each.variance_explained, axis)
-                panel.set_title(title, fontsize=FONT_SIZE + 1, y=1, pad=3)
+                panel.set_title(title, fontsize=FONT_SIZE + (columns < 5), y=1, pad=3)
             if len(maps) > 1:
                 page.row_title(row, each.title)
         if not all(curves):

@@ -5,12 +5,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from genocarta.figures.aligned import colours_by_site
 from genocarta.figures.basemap import draw_outline, outline
 from genocarta.figures.extent import extent_around
 from genocarta.figures.legend import group_entries, legend_height, legends_below
-from genocarta.figures.palette import Symbol, group_symbols
+from genocarta.figures.palette import group_symbols
 from genocarta.figures.panels import page_width, panels, wrapped
 from genocarta.figures.points import colours_and_markers, draw_points, marker_area
+from genocarta.figures.scene import flat_scene
 from genocarta.figures.style import (
     BLUE,
     FONT_SIZE,
@@ -51,17 +53,23 @@ def sweep_maps(found: Sweep, *, ax: Axes | None = None) -> Figure:
     key = group_entries(labels, symbols)
     extent = extent_around(np.vstack([each.fitted[:, :2] for _, each in maps]))
     grounds = {each.projection: outline(each.projection, extent) for _, each in maps}
-    rows, columns = wrapped(len(maps), 3)
+    widest = max((each for _, each in maps), key=lambda each: len(each.ids))
+    by_site = dict(zip(widest.ids, colours_by_site(flat_scene(widest)), strict=True))
+    rows, columns = wrapped(len(maps), 4 if extent.height > 0.8 * extent.width else 3)
     shape, footer = extent.height / extent.width, legend_height(key, page_width(columns))
-    with panels(ax, rows, columns, shape=shape, margins=(0.06, 0.04, 0.2), footer=footer) as page:
+    with panels(ax, rows, columns, shape=shape, margins=(0.06, 0.04, 0.32), footer=footer) as page:
         for index, (step, each) in enumerate(maps):
             panel = page.panel(*divmod(index, columns))
             draw_outline(panel, grounds[each.projection], extent)
-            looks = colours_and_markers(
-                each.groups or [""] * len(each.ids), symbols or {"": Symbol(BLUE, "o")}
+            colours, markers = colours_and_markers(each.groups or [""] * len(each.ids), symbols)
+            if not symbols:
+                colours = np.array(
+                    [by_site.get(name, grey) for name, grey in zip(each.ids, colours, strict=True)]
+                )
+            draw_points(
+                panel, each.fitted[:, :2], colours, markers, area=marker_area(len(each.ids)) * 0.6, zorder=2
             )
-            draw_points(panel, each.fitted[:, :2], *looks, area=marker_area(len(each.ids)) * 0.7, zorder=2)
-            title = f"{printable(found.rule(step))}: t = {step.t:.3f}, n = {step.samples:,}"
+            title = f"{printable(found.rule(step))}\nt = {step.t:.3f}, n = {step.samples:,}"
             panel.set_title(title, loc="left", fontsize=FONT_SIZE, pad=3, parse_math=False)
         holder = page.axes((0, footer + 0.05, page.size[0], 0.01))
         holder.set_axis_off()

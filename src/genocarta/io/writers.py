@@ -6,6 +6,7 @@ import json
 import math
 from collections.abc import Mapping
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,9 @@ def _cells(values: Any) -> Any:
 
 def write_table(path: Path, columns: Columns) -> None:
     with path.open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+        # The csv module quotes a carriage return in a cell only if its own rows end in one.
+        rows = SimpleNamespace(write=lambda row: stream.write(f"{row[:-2]}\n"))
+        writer = csv.writer(rows, delimiter="\t", lineterminator="\r\n")
         writer.writerow(columns)
         writer.writerows(zip(*map(_cells, columns.values()), strict=True))
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from genocarta.comparison.result import RV, Mantel, Procrustes
+from genocarta.figures.palette import group_symbols
 from genocarta.figures.scene import scene_of
 from genocarta.geography.sphere import longitude_text, position_text
 from genocarta.report.methods import POINTS, projection_text
@@ -112,6 +113,11 @@ def _residual_table(fit: Procrustes) -> Table:
     )
 
 
+def colour_note(groups: tuple[str, ...] | None) -> str:
+    """For the caption of a map whose points have no group symbols, and so are coloured by position."""
+    return "" if group_symbols(groups or ()) else " Colours change smoothly with the true position."
+
+
 def _aligned_caption(fit: Procrustes, target: str) -> str:
     place = "site" if target == "geography" else "target position"
     if scene_of(fit.alignment).on_line:
@@ -120,9 +126,13 @@ def _aligned_caption(fit: Procrustes, target: str) -> str:
             "and its arrow runs to the mean of its samples."
         )
     ground = f", in {projection_text(fit)}" if fit.projection else ""
+    projection = fit.alignment.projection
+    beyond = bool(projection and np.isnan(projection.inverse(fit.alignment.fitted[:, :2])).any())
     return (
         f"The map aligned to {target}{ground}. "
         f"Each arrow runs from a {place} to the mean fitted position of its samples."
+        + " Points on the blank ground are fitted beyond the edge of the world, and have no residual in km."
+        * beyond
     )
 
 
@@ -143,7 +153,9 @@ def _meaning(fit: Procrustes, target: str) -> list[str]:
 def fit_section(fit: Procrustes, rv: RV, axes: tuple[str, ...], target: str, *, caveat: bool) -> Section:
     """With `caveat`, it warns that agreement is not shared history."""
     draw = figure("aligned", "aligned_map", fit.alignment)
-    panels = [Panel("aligned", _aligned_caption(fit, target), draw, leads=True)]
+    panels = [
+        Panel("aligned", _aligned_caption(fit, target) + colour_note(fit.alignment.groups), draw, leads=True)
+    ]
     if fit.permutations:
         caption = "The similarity t under rearranged pairings, with the observed value marked."
         panels.append(Panel("permutations", caption, figure("permutations", "permutation_histogram", fit)))

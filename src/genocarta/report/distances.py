@@ -50,7 +50,7 @@ def mantel_section(test: Mantel, first: str, second: str, *, headline: bool) -> 
         )
     ]
     how = [f"{pairs}.", *approximate_sentence(test.p_approximate) * headline]
-    told = bool(headline or test.subset)
+    told = headline or bool(test.subset)
     return Section(
         "Distance against distance",
         [answer, *how * told],

@@ -61,7 +61,9 @@ def _sheet_column(name: str, cells: tuple[str, ...], groups: tuple[str, ...] | N
         if len(values) > _MOST_CODES or (values % 1).any():
             exact = [value if abs(value) < np.inf else None for value in numbers.tolist()]
             return {"name": name, "role": "sheet", "values": exact}
-    return _categories(name, cells, "sheet") | {"groups": cells == groups}
+    return _categories(name, cells, "sheet") | {
+        "groups": cells == groups and bool(palette.group_symbols(cells))
+    }
 
 
 def _fit_columns(alignment: Alignment) -> list[dict[str, Any]]:

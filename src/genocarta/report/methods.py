@@ -69,13 +69,27 @@ def ordination_methods(ordination: Ordination) -> list[str]:
     corrected = ""
     if ordination.correction:
         corrected = (
-            f", with a constant of {ordination.correction_constant:.4g} to remove negative eigenvalues "
+            f", with a constant of {ordination.correction_constant:.4g} to remove any negative eigenvalues "
             f"({_CORRECTIONS[ordination.correction]})"
         )
     return [
         f"We computed {counted(axes, 'axis', 'axes')} by classical multidimensional scaling (Gower 1966) of "
         f"{metric_text(ordination.metric)}{corrected}."
     ]
+
+
+def requested_methods(options: Mapping[str, Any]) -> list[str]:
+    """For a result that made many maps and kept no ordination."""
+    if options["method"] == "mds":
+        corrected = (
+            f", corrected ({_CORRECTIONS[options['correction']]})" if options["correction"] != "none" else ""
+        )
+        return [
+            "Maps were made by classical multidimensional scaling (Gower 1966) of "
+            f"{metric_text(options['metric'])}{corrected}."
+        ]
+    scaling = _SCALINGS.get(options["scale"], "given genocarta's default scaling for its kind of marker")
+    return [f"Maps were made by PCA, with each locus centred and {scaling}; {_MISSING[options['missing']]}."]
 
 
 def permutations_text(test: Procrustes | Mantel, moved: str) -> str:

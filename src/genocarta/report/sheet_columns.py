@@ -10,7 +10,7 @@ from genocarta.data.sheet import SampleSheet
 from genocarta.runtime.options.base import split_commas
 
 #: By default no more columns are taken than have this many cells together, which bounds the page's size.
-MOST_CELLS = 1_000_000
+MOST_CELLS = 500_000
 #: Text that is longer than this, or has more values than this, reads as notes rather than as categories.
 LONGEST_CATEGORY, MOST_CATEGORIES = 60, 500
 

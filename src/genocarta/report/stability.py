@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from genocarta.comparison.alignment import Alignment
-from genocarta.report.comparison import with_p
+from genocarta.report.comparison import colour_note, with_p
 from genocarta.report.sections import Panel, Section, Table, figure
 from genocarta.runtime import phrases
 from genocarta.stability.bootstrap import Bootstrap
@@ -31,13 +31,17 @@ def bootstrap_section(found: Bootstrap, alignment: Alignment) -> Section:
         "Noise lowers t, so the interval is for the t that ever more loci would give, and may lie above it.",
         "Intervals and ellipses show the luck of the loci, not of the samples, nor where a sample came from.",
     ]
-    files = {"ellipses": found.samples.columns("sample"), "resamples": {"t": found.distribution}}
+    files: dict[str, Any] = {
+        "ellipses": found.samples.columns("sample"),
+        "resamples": {"t": found.distribution},
+    }
     if found.groups:
         files["group_ellipses"] = found.groups.columns("group")
     panels = [
         Panel(
             "ellipses",
-            "The aligned map, with 95% ellipses for how far positions move when loci are resampled.",
+            "The aligned map, with 95% ellipses for how far positions move when loci are resampled."
+            + colour_note(alignment.groups),
             figure("bootstrap", "ellipse_map", found, alignment),
         ),
         Panel(
@@ -131,7 +135,7 @@ def sweep_section(found: Sweep) -> Section:
         ),
         Panel(
             "sweep_maps",
-            f"The map at each cut-off, aligned to {found.target}.",
+            f"The map at each cut-off, aligned to {found.target}." + colour_note(maps[0][1].groups),
             figure("sweep", "sweep_maps", found),
         ),
     ]
