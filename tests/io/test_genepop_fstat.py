@@ -51,8 +51,8 @@ def test_haploids_and_bands(read):
     assert shares(mixed)[0] == {"1": [1, 0, None], "2": [0, 1, None]}
     assert shares(read("t\nu\npop\na, 101\nb, 102\n", ploidy=1)) == [{"101": [1, 0], "102": [0, 1]}]
     aflp = "1 2 2 1\nu\nv\n1 1 1\n1 2 1\n1 0 1\n"
-    assert "--kind bands" in read(aflp).notes[0]
-    bands = read(aflp, kind="bands")
+    bands = read(aflp)
+    assert ("--kind snp" in bands.notes[0], read(aflp, kind="snp").kind) == (True, "snp")
     assert (bands.kind, [locus["present"] for locus in shares(bands)]) == ("bands", [[0, 1, None], [0, 0, 0]])
 
 

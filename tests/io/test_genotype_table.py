@@ -36,7 +36,6 @@ def first_allele(genotypes):
         ("chrom\tpos\ta\tb\tc\n1\t5\t0\t1\t2\nX\t6\t2\tNA\t0\n", {}),
         ("u,v,remarks,pop,id\n0,2,,p,a\n1,,checked,p,b\n2,0,,q,c\n", {}),
         ("a,b,c,locus\n0,1,2,u\n2,NA,0,v\n", {}),
-        ("0\t0\t2\n1\t1\t-1\n2\t2\t0\n", {"ids": "abc", "missing_code": -1}),
         ("0 2\n1 9\n2 0\n", {"ids": "abc", "missing_code": 9}),
         ("a 0 2\nb 1 NA\nc 2 0\n", {}),
         ("id,u,v\na,G/G,C|C\nb,A/G,./T\nc,A/A,T/T\n", {}),
@@ -56,6 +55,11 @@ def first_allele(genotypes):
 def test_the_same_snps_however_they_are_written(read, text, options):
     genotypes = read(text, **options)
     assert (genotypes.ids, genotypes.kind, first_allele(genotypes)) == (tuple("abc"), "snp", FIRST_ALLELE)
+
+
+def test_row_numbers_as_vcftools_writes_them_are_no_ids(read):
+    genotypes = read("0 0 2\n1 1 -1\n2 2 0\n3 0 0\n", ids="abcd", missing_code=-1)
+    assert (genotypes.ids, first_allele(genotypes)[1]) == (tuple("abcd"), [1, None, 0, 0])
 
 
 def test_plink_names_its_alleles(read):

@@ -152,7 +152,7 @@ def test_original_snps(data, folder, genotypes, sheet):
 )
 def test_original_bands(data, species):
     prefix = data / "alpine_aflp" / species
-    t = t_of(f"{prefix}_AFLP.dat", f"{prefix}_locations.txt", kind="bands", scale="none")
+    t = t_of(f"{prefix}_AFLP.dat", f"{prefix}_locations.txt", scale="none")
     assert t == pytest.approx(stored(data, "alpine_aflp", species, "procrustes_pca", "t0"), abs=1e-5)
 
 

@@ -9,7 +9,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from genocarta.io.grid import Grid
+from genocarta.io.grid import Grid, no_data
+from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import map_blocks, spans
 from genocarta.runtime.phrases import counted
 
@@ -73,6 +74,8 @@ def split_cells(grid: Grid) -> tuple[Cells, np.ndarray]:
     else:
         flat, widths = map(np.concatenate, zip(*_split_by_kernel(grid, size, index), strict=True))
     shape = (len(widths), int(widths.max()))
+    if not len(flat):
+        raise no_data(grid.source)
     if shape[0] * shape[1] == len(flat):
         return Cells(flat.reshape(shape), list(index)), widths
     if shape[0] * shape[1] > 10 * len(flat) + 10**7:
@@ -82,7 +85,7 @@ def split_cells(grid: Grid) -> tuple[Cells, np.ndarray]:
     return Cells(codes, list(index)), widths
 
 
-def wrong_width(grid: Grid, row: int, found: int, expected: int, sample: str = "") -> ValueError:
+def wrong_width(grid: Grid, row: int, found: int, expected: int, sample: str = "") -> InputError:
     return grid.error(
         f"there {'is' if found == 1 else 'are'} {counted(found, 'cell')} where {expected:,} are expected.",
         hint="the line may be cut short. Write out every missing value, and put quotes around a cell "

@@ -1,7 +1,6 @@
 """Distance matrices."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
@@ -12,25 +11,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from genocarta.data.distances import DistanceMatrix, require_room
-from genocarta.data.ids import require_unique
-from genocarta.io.filesets import find_companion, suffix_of
+from genocarta.io.filesets import suffix_of
 from genocarta.io.frames import cell_text, has_own_index, is_frame
 from genocarta.io.grid import parse_grid
-from genocarta.io.id_column import is_unique
-from genocarta.io.matrix_text import WrittenMatrix, parse_matrix, slope, starts_like_matrix
-from genocarta.io.matrix_values import SIMILARITIES, Labels, column_order, to_distances
+from genocarta.io.matrix_labels import PLINK_DISTANCES, companion_labels, own_labels, unlabelled_size
+from genocarta.io.matrix_text import WrittenMatrix, parse_matrix, starts_like_matrix
+from genocarta.io.matrix_values import SIMILARITIES, Labels, to_distances
 from genocarta.io.phylip import is_phylip, read_phylip
-from genocarta.io.plink_samples import read_samples
 from genocarta.io.table import TableSource, is_workbook, read_grid
-from genocarta.io.text import decode, read_bytes, read_text, uncompressed_name
+from genocarta.io.text import decode, read_bytes, uncompressed_name
 from genocarta.runtime.errors import InputError
-from genocarta.runtime.phrases import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NUMPY_MAGIC = b"\x93NUMPY"
-PLINK_DISTANCES = (".mdist", ".dist")
 MATRIX_SUFFIXES = (*PLINK_DISTANCES, *SIMILARITIES, ".king", ".phylip", ".phy", ".npy")
 PEEKED_BYTES = 1 << 22
 IN_MEMORY = "the distances"
@@ -86,7 +81,7 @@ def read_distances(
     elif isinstance(source, str | PathLike):
         path = Path(source)
         name, suffix = str(path), suffix_of(path)
-        written, labels = _from_file(path), _companion(path)
+        written, labels = _from_file(path), companion_labels(path)
     else:
         raise InputError(
             f"a {type(source).__name__} cannot be read as distances.",
@@ -94,14 +89,14 @@ def read_distances(
         )
 
     notes = []
-    if own := _own_labels(written, name):
+    if own := own_labels(written, name):
         labels = own
     elif labels is None and ids is not None:
         labels = Labels(ids, "the other input")
         notes.append(f"{name} has no IDs, so its rows were paired with the {len(ids):,} samples in order.")
     elif labels is None:
         start = int(name != IN_MEMORY)
-        size = _unlabelled_size(written, name, suffix)
+        size = unlabelled_size(written, name, suffix)
         labels = Labels([str(row + start) for row in range(size)], "its rows")
         notes.append(f"{name} has no IDs; its rows are numbered from {start}.")
 
@@ -153,64 +148,3 @@ def _from_file(path: Path) -> WrittenMatrix:
         )
     grid = read_grid(path)
     return read_phylip(grid) if is_phylip(grid) else parse_matrix(grid)
-
-
-def _companion(path: Path) -> Labels | None:
-    """The IDs in our own ``.ids`` file, or in PLINK's ``.id``."""
-    if ours := find_companion(path, ".ids"):
-        return Labels([line.strip() for line in read_text(ours).split("\n") if line.strip()], ours.name)
-    if not (plinks := find_companion(path, suffix_of(path) + ".id")):
-        return None
-    samples = read_samples(plinks, least_width=1)
-    return Labels(samples.ids, plinks.name, samples.families)
-
-
-def _own_labels(written: WrittenMatrix, source: str) -> Labels | None:
-    rows, columns = written.row_labels, written.column_labels
-    if rows and written.truncated_labels and not is_unique(rows):
-        repeated = [name for name, times in Counter(rows).items() if times > 1]
-        raise InputError(
-            f"several rows are called {listed(repeated)}, probably from cutting names to ten characters.",
-            file=source,
-            hint="write the matrix with whole names, or with names that differ within ten characters.",
-        )
-    for side in filter(None, (rows, columns)):
-        require_unique(side, source)
-    if not (rows and columns):
-        return Labels(side, "its labels") if (side := rows or columns or ()) else None
-    if column_order(rows, columns) or list(map(_as_r_names, rows)) == list(columns):
-        return Labels(rows, "its labels")
-    if rows[: len(columns)] == columns and len(rows) == len(columns) + 1:
-        return Labels(rows, "its labels")
-    if columns[1:] in (rows[:-1], rows) and slope(written.lengths) > 0:  # No row for the first sample.
-        return Labels([columns[0], *rows], "its labels")
-    only_rows, only_columns = sorted(set(rows) - set(columns)), sorted(set(columns) - set(rows))
-    raise InputError(
-        f"its {counted(len(rows), 'row label')} and {counted(len(columns), 'column label')} differ. Only in "
-        f"rows: {listed(only_rows) or 'none'}. Only in columns: {listed(only_columns) or 'none'}.",
-        file=source,
-        hint="use the same IDs on both sides.",
-    )
-
-
-def _as_r_names(label: str) -> str:
-    """What R's read.table makes of a column's name."""
-    dotted = "".join(letter if letter.isalnum() or letter == "_" else "." for letter in label)
-    return dotted if label[:1].isalpha() else "X" + dotted
-
-
-def _unlabelled_size(written: WrittenMatrix, source: str, suffix: str) -> int:
-    rows, lengths = written.rows, written.lengths
-    if not (direction := slope(lengths)) or lengths.min() != 1:
-        return max(len(rows), lengths.max())
-    edge = [row[-1 if direction > 0 else 0] for row in rows]
-    if suffix in SIMILARITIES or not np.nan_to_num(edge).any():
-        return len(rows)
-    if suffix in PLINK_DISTANCES:
-        return len(rows) + 1
-    raise InputError(
-        f"is a triangle without labels: {len(rows):,} samples if it includes the diagonal, or "
-        f"{len(rows) + 1:,} if not.",
-        file=source,
-        hint=f"label the rows, or list the IDs, one a line, in {uncompressed_name(source).stem}.ids.",
-    )

@@ -56,11 +56,13 @@ def read_fstat(text: str, source: str, options: Reading) -> Genotypes:
         "correct it, or the number of digits that ends the first line.",
     )
     meanings = [split_digits(number.zfill(ploidy * digits), digits) for number in numbers]
-    calls, alleles = labelled_calls(cells, meanings, options.kind)
+    # As with a table of 0 and 1, two states and no heterozygotes are taken for AFLP.
+    like_bands = options.kind is None and set(numbers) <= {"", "1", "2"}
+    calls, alleles = labelled_calls(cells, meanings, "bands" if like_bands else options.kind)
 
     note = f"Read {source} as {'haploid' if ploidy == 1 else 'diploid'} FSTAT."
-    if options.kind is None and set(numbers) <= {"", "1", "2"}:
-        note += " If 1 and 2 are the absence and presence of a band, pass --kind bands."
+    if like_bands:
+        note += " Its only alleles are 1 and 2, so they count as bands; --kind snp says otherwise."
     found = len(set(populations))
     warning = (
         f"{source} claims {counted(n_populations, 'population')} but holds {found:,}; it may be cut short."

@@ -20,6 +20,7 @@ from genocarta.io.id_column import (
     plain_name,
     require_filled,
 )
+from genocarta.io.map_axes import picked_axes, with_axes
 from genocarta.io.numbers import is_fraction, mostly_numbers, to_numbers
 from genocarta.io.table import Table, TableSource, read_table
 from genocarta.io.table_columns import CHROMOSOME_NAMES, LOCUS_NAMES
@@ -63,7 +64,7 @@ def read_map(
     else:
         points = source if isinstance(source, Map) else _from_array(source)
     if axes is not None:
-        points = _with_axes(points, axes)
+        points = with_axes(points, axes)
     if not points.coordinates.size or not np.ptp(points.coordinates, axis=0).any():
         raise InputError(
             f"has no spread: all its points coincide on {listed(points.axes)}.",
@@ -181,7 +182,7 @@ def _from_table(
     elif not named:
         notes.append(f"Took columns {table.titles(columns)} of {source} as axes.")
     axes = tuple(table.names[at] or f"axis{axis + 1}" for axis, at in enumerate(columns))
-    used = range(len(axes)) if asked is None else {axis for axis, _ in _picks(axes, asked, source)}
+    used = range(len(axes)) if asked is None else {axis for axis, _ in picked_axes(axes, asked, source)}
     # An axis that will be left out may have gaps.
     coordinates = np.column_stack(
         [_axis(table, at) if axis in used else np.zeros(len(table)) for axis, at in enumerate(columns)]
@@ -218,29 +219,3 @@ def _axis(table: Table, column: int) -> np.ndarray:
             row=row,
         )
     return values
-
-
-def _picks(names: Sequence[str], asked: Sequence[str | int], source: str) -> list[tuple[int, int]]:
-    """The position and the sign of each axis asked for."""
-    numbered = {str(axis + 1): axis for axis in range(len(names))}
-    known = {name.casefold(): axis for axis, name in enumerate(names)} | numbered
-    picks: dict[int, int] = {}
-    for request in (str(axis).strip() for axis in asked):
-        axis = known.get(request.removeprefix("-").casefold())
-        if axis is None or axis in picks:
-            raise InputError(
-                f"there is no axis {request!r}." if axis is None else f"axis {request!r} is asked for twice.",
-                file=source,
-                hint=f"give --axes names from {listed(names, 12)}, or numbers from 1 to {len(names)}.",
-            )
-        picks[axis] = -1 if request.startswith("-") else 1
-    return list(picks.items())
-
-
-def _with_axes(points: Map, asked: Sequence[str | int]) -> Map:
-    picks = _picks(points.axes, asked, points.source)
-    return replace(
-        points,
-        axes=tuple(("-" * (sign < 0) + points.axes[axis]).removeprefix("--") for axis, sign in picks),
-        coordinates=points.coordinates[:, [axis for axis, _ in picks]] * [sign for _, sign in picks],
-    )
