@@ -49,8 +49,9 @@ def test_a_barrier_is_a_spatial_break_even_at_weak_differentiation(sim, strength
 def test_a_batch_is_not_spatial(sim, plain):
     calls = plain[0].copy()
     calls[::8, ::2] = np.maximum(calls[::8, ::2] - 1, 0)
-    found = worst(sim.judge(calls, plain[1]))
+    found = worst(result := sim.judge(calls, plain[1]))
     assert (found.verdict, found.hint) == ("strong departure", "not spatial")
+    assert f"PC{found.pc} is far more than distance decay alone would give" in result.headline()[0]
 
 
 def test_a_linked_block_is_named(sim, plain):

@@ -50,6 +50,16 @@ def test_the_same_samples_pair_by_id_on_the_axes_chosen(sim):
     assert result.shared_history.t.observed == pytest.approx(result.procrustes.t)
 
 
+def test_groups_pair_by_name_though_their_sites_differ_a_little(sim):
+    result = compare(species(sim, "a", 1), species(sim, "a", 2, sites=SITES + 0.03))
+    assert result.shared_history.n == 50
+
+
+def test_studies_with_nothing_in_common_are_refused(sim):
+    with pytest.raises(InputError, match="no ID and only 0 sites"):
+        compare(species(sim, "a", 1), species(sim, "b", 2, sites=SITES + 5))
+
+
 def test_saved_folders_give_the_same_answer(sim, tmp_path):
     first = species(sim, "a", 1, out=tmp_path / "a", figures=False)
     second = species(sim, "b", 2, out=tmp_path / "b", figures=False)

@@ -25,7 +25,14 @@ from genocarta.runtime.options.null import NullOptions
 from genocarta.runtime.phrases import counted
 from genocarta.runtime.provenance import Provenance
 from genocarta.spatial.null import stored
-from genocarta.spatial.null.shared_history import SharedHistory, Side, common_sites, in_both, shared_history
+from genocarta.spatial.null.shared_history import (
+    SharedHistory,
+    Side,
+    common_sites,
+    in_both,
+    paired_by_id,
+    shared_history,
+)
 from genocarta.spatial.null.stored import FittedNull
 
 
@@ -92,12 +99,18 @@ def _labels_for(ids: tuple[str, ...], among: tuple[str, ...], labels: np.ndarray
 
 def _sites_to_pair(first: FittedNull, second: FittedNull) -> tuple[np.ndarray, np.ndarray] | None:
     """Their common sites, unless there are too few or the IDs already pair the two studies."""
-    if first.planar != second.planar:
+    if first.planar != second.planar or paired_by_id(first, second):
         return None
     ours, theirs = common_sites(first, second)
-    # Two species may both be numbered from 1, so an ID pairs only if it is at the same site in both.
-    paired = np.count_nonzero((ours == _labels_for(first.ids, second.ids, theirs)) & (ours != NO_GROUP))
-    return None if ours.max() + 1 < MIN_POINTS or 2 * paired > min(len(ours), len(theirs)) else (ours, theirs)
+    if (count := ours.max() + 1) >= MIN_POINTS:
+        return ours, theirs
+    if set(map(str.casefold, first.ids)).isdisjoint(map(str.casefold, second.ids)):
+        raise InputError(
+            f"the two studies have no ID and only {counted(count, 'site')} in common.",
+            hint=f"a comparison needs {MIN_POINTS}. To pair nearby sites by name, analyse each study with "
+            "--unit population --group-by COLUMN.",
+        )
+    return None
 
 
 def paired_by_site(source: Map, other: Map, first: Result | None, second: Result | None) -> Target | None:

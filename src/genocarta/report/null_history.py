@@ -1,6 +1,6 @@
 """What a report says of the test for a shared history."""
 
-from genocarta.report.null import range_text
+from genocarta.report.null_wording import range_text
 from genocarta.report.sections import Panel, Section, figure
 from genocarta.runtime.phrases import p_text
 from genocarta.spatial.null.shared_history import SharedHistory

@@ -7,12 +7,16 @@ import numpy as np
 
 from genocarta.data.groups import NO_GROUP, group_means, renumbered
 from genocarta.geography.sites import find_sites
+from genocarta.geography.sphere import unit_vectors
+from genocarta.kernels.neighbours import diameter
 from genocarta.spatial.null.result import ExpectedT
 from genocarta.spatial.null.similarity import BEND_FROM_EXPECTED, beside_draws
 from genocarta.spatial.null.stored import FittedNull
 
 #: A random bend is a mixture of the compared axes and of so many more.
 _BENDING_AXES = 8
+#: Two studies may place one group this share of their diameter apart.
+_SAME_PLACE = 0.05
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -38,6 +42,18 @@ def common_sites(first: FittedNull, second: FittedNull) -> tuple[np.ndarray, np.
     precedence = np.argsort(np.lexsort(locations.T))
     ours, theirs = np.split(find_sites(locations, first.planar, precedence), [len(first.ids)])
     return in_both(ours, theirs)
+
+
+def paired_by_id(first: FittedNull, second: FittedNull) -> bool:
+    """Whether most IDs name the same sample or group in both. Two species may both be numbered from 1."""
+    shared, ours, theirs = np.intersect1d(first.ids, second.ids, return_indices=True)
+    if 2 * len(shared) <= min(len(first.ids), len(second.ids)):
+        return False
+    here, there = (
+        each.locations if each.planar else unit_vectors(each.locations) for each in (first, second)
+    )
+    gaps = np.linalg.norm(here[ours] - there[theirs], axis=1)
+    return bool(np.quantile(gaps, 0.9) <= _SAME_PLACE * diameter(here))
 
 
 def in_both(ours: np.ndarray, theirs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
