@@ -62,6 +62,24 @@ def test_an_array_pairs_with_a_sheet_in_order():
     assert genocarta.pca(CALLS.T, samples=sheet.drop(columns="sample")).samples.used == 12
 
 
+def test_arrays_of_places_and_of_points_pair_in_order():
+    assert_array_equal(genocarta.read_sheet(PLACES, ids=sample_ids(12)).coordinates, PLACES)
+    assert genocarta.compare(PLACES, samples=PLACES, planar=True).procrustes.t == pytest.approx(1)
+    assert "11 rows cannot be paired in order with 12" in message(genocarta.pca, CALLS.T, samples=PLACES[1:])
+    assert "11 rows cannot be paired in order with 12" in message(genocarta.compare, PLACES, to=PLACES[1:])
+    assert "is not a sample sheet" in message(genocarta.read_sheet, PLACES.T)
+
+
+def test_distances_and_genotypes_are_told_apart():
+    distances = np.linalg.norm(PLACES[:, None] - PLACES, axis=2) / 100
+    frame = pd.DataFrame(distances, index=sample_ids(12), columns=sample_ids(12))
+    for source in (distances, frame, frame.reset_index()):
+        assert "is a matrix of distances" in message(read_genotypes, source)
+    assert "do not fit the 12 IDs" in message(genocarta.mantel, distances, to=distances[1:, 1:])
+    assert "do not fit the 11 IDs" in message(genocarta.mantel, distances[1:, 1:], to=distances)
+    assert "`genocarta distance`" in message(genocarta.read_distances, read_genotypes(CALLS.T))
+
+
 @pytest.mark.parametrize(
     ("source", "expected"),
     [

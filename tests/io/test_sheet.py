@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from genocarta.data.ids import join_ids
 from genocarta.io.sheet import read_sheet
 
 from tables import message, written
@@ -95,6 +96,10 @@ def test_unknown_places_and_other_columns(read):
 
 def test_accents_join_however_they_are_composed(read):
     assert read("id,lon,lat\nZoe\u0308,1,2\n").joined_to(["Zo\xeb"], "test").located.all()
+
+
+def test_warnings_tell_two_sources_of_one_name_apart():
+    assert join_ids("ab", "a", "x", "x").warnings == ("1 ID in x (first) but not in x (second): b.",)
 
 
 def test_planes(read):

@@ -81,7 +81,8 @@ def _excluded(
     return excluded
 
 
-def _read_sheet(options: Sheet, **keywords: Any) -> SampleSheet:
+def sheet_from(options: Sheet, **keywords: Any) -> SampleSheet:
+    """The sheet that `options` name, read as they say. `keywords` go to `read_sheet`."""
     from genocarta.io.sheet import read_sheet  # A command without a sheet starts sooner.
 
     settings = ("id_column", "lon_column", "lat_column", "planar", "worksheet")
@@ -90,7 +91,7 @@ def _read_sheet(options: Sheet, **keywords: Any) -> SampleSheet:
 
 def sheet_ids(options: Sheet) -> tuple[str, ...] | None:
     """The sheet's IDs in its own order, for genotypes that cannot be read without them."""
-    return None if options.samples is None else _read_sheet(options, need_coordinates=False).ids
+    return None if options.samples is None else sheet_from(options, need_coordinates=False).ids
 
 
 def _own_sheet(ids: tuple[str, ...], families: tuple[str, ...] | None, source: str) -> SampleSheet | None:
@@ -116,7 +117,7 @@ def read_roster(
 ) -> Roster:
     """Read the sheet, if there is one, and join it to `ids`, which come from `source`."""
     if options.samples is not None:
-        sheet: SampleSheet | None = _read_sheet(
+        sheet: SampleSheet | None = sheet_from(
             options,
             ids=ids,
             families=families,

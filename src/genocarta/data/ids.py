@@ -82,6 +82,8 @@ class Join:
 
 def join_ids(ours: Sequence[str], theirs: Sequence[str], our_source: str, their_source: str) -> Join:
     """Match exactly, then across letter case and doubled IDs where that is one-to-one."""
+    if our_source == their_source:
+        our_source, their_source = f"{our_source} (first)", f"{their_source} (second)"
     index = {name: row for row, name in enumerate(theirs)}
     rows = np.array([index.get(name, NO_MATCH) for name in ours], np.intp)
     only_ours = {row: ours[row] for row in np.flatnonzero(rows == NO_MATCH).tolist()}

@@ -11,6 +11,7 @@ from genocarta.data.loci import UNKNOWN_ALLELES, Loci
 from genocarta.io.amounts import read_amounts
 from genocarta.io.call_cells import CallCells
 from genocarta.io.calls import CHUNK_CELLS, NO_COPY, UNCALLED, Calls, Rows, gather, in_chunks, numbered_rows
+from genocarta.io.matrix_text import is_matrix_in_memory, not_genotypes
 from genocarta.io.numbers import to_number
 from genocarta.kernels.vcf import MAX_ALLELES, MAX_PLOIDY
 from genocarta.runtime.errors import InputError
@@ -106,6 +107,8 @@ def read_array(array: np.ndarray, options: Reading, ids: Sequence[str] | None) -
             f"an array of {array.dtype} with shape {array.shape} is not genotypes.",
             hint="give numbers of shape (samples, loci), or allele numbers of shape (loci, samples, ploidy).",
         )
+    if options.kind is None and is_matrix_in_memory(array):
+        raise not_genotypes(SOURCE)
     if np.ma.is_masked(array):
         array = np.ma.filled(array.astype(np.float32), np.nan)
     return _read_amounts(np.asarray(array), options, ids)

@@ -13,6 +13,7 @@ import numpy as np
 from genocarta.data.distances import DistanceMatrix, require_room
 from genocarta.io.filesets import suffix_of
 from genocarta.io.frames import cell_text, has_own_index, is_frame
+from genocarta.io.genotypes import holds_genotypes
 from genocarta.io.grid import parse_grid
 from genocarta.io.matrix_labels import PLINK_DISTANCES, companion_labels, own_labels, unlabelled_size
 from genocarta.io.matrix_text import WrittenMatrix, parse_matrix, starts_like_matrix
@@ -73,6 +74,12 @@ def read_distances(
     source = _only(source)
     if isinstance(source, DistanceMatrix):
         return source
+    if holds_genotypes(source):
+        raise InputError(
+            "these are genotypes, not distances.",
+            file=source if isinstance(source, str | PathLike) else None,
+            hint="make a matrix of them with `genocarta distance`.",
+        )
     name, suffix, labels = IN_MEMORY, "", None
     if isinstance(source, np.ndarray):
         written = _from_array(source, name)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from genocarta.data.ids import InventedIds, numbered_ids
 from genocarta.data.map import Map
 from genocarta.io.eigenvectors import eigenvalues_of, is_eigenvectors, with_program_names
 from genocarta.io.id_column import (
@@ -51,7 +52,8 @@ def read_map(
     axes : sequence of str or int, optional
         The axes to take, in order, by name or by number from 1. A leading minus reverses one.
     ids : sequence of str, optional
-        The IDs that the map will be joined to. They help to find the ID column.
+        The IDs that the map will be joined to. They help to find the ID column, and name in order the
+        rows of a map that has none.
     scale_axes : bool
         Multiply each axis of unit length by the root of its eigenvalue.
     """
@@ -63,6 +65,8 @@ def read_map(
         raise InputError("--scale-axes needs a file that comes with eigenvalues.", hint="leave it out.")
     else:
         points = source if isinstance(source, Map) else _from_array(source)
+    if ids is not None and isinstance(points.ids, InventedIds):
+        points = _paired_in_order(points, ids)
     if axes is not None:
         points = with_axes(points, axes)
     if not points.coordinates.size or not np.ptp(points.coordinates, axis=0).any():
@@ -72,6 +76,18 @@ def read_map(
             hint="give a map of several distinct points; --axes chooses other columns.",
         )
     return points
+
+
+def _paired_in_order(points: Map, ids: Sequence[str]) -> Map:
+    if len(ids) != len(points.ids):
+        raise InputError(
+            f"has no IDs, and its {len(points.ids):,} rows cannot be paired in order with "
+            f"{len(ids):,} points.",
+            file=points.source,
+            hint="give both the same rows, or give DataFrames with the IDs as their index.",
+        )
+    note = f"{points.source} has no IDs, so its rows were paired with the {len(ids):,} points in order."
+    return replace(points, ids=tuple(ids), notes=(*points.notes, note))
 
 
 def _is_known_name(name: str) -> bool:
@@ -88,7 +104,7 @@ def _from_array(array: np.ndarray) -> Map:
         )
     _refuse_matrix(array, "the map")
     return Map(
-        ids=tuple(map(str, range(len(array)))),
+        ids=numbered_ids(len(array), 0),
         axes=tuple(f"axis{axis + 1}" for axis in range(array.shape[1])),
         coordinates=array.astype(float),
     )
@@ -168,7 +184,7 @@ def _from_table(
         require_filled(table, key)
         if not key.named:
             notes.append(f"Took the IDs of {source} from column {key.title}.")
-    table = replace(table, ids=key.cells if key else [str(row) for row in range(len(table))])
+    table = replace(table, ids=key.cells if key else numbered_ids(len(table), 0))
 
     numbers = [at for at in numbers if not (key and at == key.position)]
     if numbers[:1] == [0] and table.is_unnamed(0) and key and IdColumn.at(table, 0).counts_rows():
@@ -201,7 +217,7 @@ def _from_table(
     if families and key and group == key.position and is_unique(families):
         families = None
     return Map(
-        ids=tuple(table.ids),
+        ids=key.cells if key else numbered_ids(len(table), 0),
         axes=axes,
         coordinates=coordinates,
         families=families,

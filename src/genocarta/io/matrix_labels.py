@@ -52,7 +52,7 @@ def own_labels(written: WrittenMatrix, source: str) -> Labels | None:
         f"its {counted(len(rows), 'row label')} and {counted(len(columns), 'column label')} differ. Only in "
         f"rows: {listed(only_rows) or 'none'}. Only in columns: {listed(only_columns) or 'none'}.",
         file=source,
-        hint="use the same IDs on both sides.",
+        hint="use the same IDs on both sides. `genocarta distance` makes a matrix from genotypes.",
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +19,12 @@ from genocarta.io.numbers import (
     unreadable,
 )
 from genocarta.kernels.decimals import parse_decimals
+from genocarta.runtime.errors import InputError
 
 #: A matrix with shorter rows is read before a kernel would be loaded.
 KERNEL_CHARACTERS = 1000
+#: Rows and columns enough to tell distances from genotypes.
+CORNER = 12
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -140,9 +144,17 @@ def slope(lengths: Sequence[int] | np.ndarray) -> int:
     return steps.pop() if steps in ({1}, {-1}) else 0
 
 
+def not_genotypes(source: str) -> InputError:
+    return InputError(
+        "is a matrix of distances, not genotypes.",
+        file=source,
+        hint="give it to `genocarta mds` or `genocarta mantel`. If it does hold genotypes, pass --kind.",
+    )
+
+
 def starts_like_matrix(grid: Grid) -> bool:
     """Whether the first rows, which may be all there is to see, are those of a matrix of distances."""
-    head = [trimmed(grid.cells(row)) for row in range(min(len(grid), 12))]
+    head = [trimmed(grid.cells(row)) for row in range(min(len(grid), CORNER))]
     if len(head) > 2 and len(head[0]) == 1 and head[0][0].isdecimal() and len(head[2]) > 1:
         return True
     for top in range(min(4, len(head) - 2)):
@@ -155,6 +167,14 @@ def starts_like_matrix(grid: Grid) -> bool:
         if _is_matrix_corner(rows) or _is_matrix_corner([cells[1:] for cells in rows]):
             return True
     return False
+
+
+def is_matrix_in_memory(values: Any) -> bool:
+    """The same for an array or a DataFrame, which may have a first column of IDs."""
+    if values.ndim != 2 or len(values) < 3 or (labels := values.shape[1] - len(values)) not in (0, 1):
+        return False
+    corner = np.asarray(getattr(values, "iloc", values)[:CORNER, labels : labels + CORNER])
+    return _is_matrix_corner([list(map(str, row)) for row in corner.tolist()])
 
 
 def _is_matrix_corner(rows: list[list[str]]) -> bool:

@@ -41,7 +41,8 @@ def _square(written: WrittenMatrix, labels: Labels, source: str, suffix: str) ->
             f"its {counted(len(rows), 'row')} of up to {counted(longest, 'value')} do not fit the "
             f"{counted(n, 'ID')} of {labels.origin}.",
             file=source,
-            hint="give a square or a triangle, with one label for each sample.",
+            hint="give a square or a triangle, with one label for each sample. `genocarta distance` "
+            "makes one from genotypes.",
         )
     if direction == 0:
         _require_even_rows(written, labels, source)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from genocarta.data.sheet import SampleSheet
+from genocarta.io.cells import Cells
 from genocarta.io.coordinate_columns import find_coordinates, names_coordinate
 from genocarta.io.coordinates import look_like_degrees, read_coordinates
 from genocarta.io.degrees import is_angle
@@ -20,15 +21,17 @@ from genocarta.io.id_column import (
     names_ids,
     require_filled,
 )
-from genocarta.io.table import Table, TableSource, read_table
+from genocarta.io.table import Table, TableSource, read_table, table_in_memory
+from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted, listed
 
+IN_MEMORY = "the sample sheet"
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 DATE = re.compile(rf"\d\d?-{_MONTH}(?:-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d(?: [\d:]+)?|\d\d?/\d\d?/\d{{4}}")
 
 
 def read_sheet(
-    source: "TableSource | SampleSheet",
+    source: "TableSource | np.ndarray | SampleSheet",
     *,
     ids: Sequence[str] | None = None,
     families: Sequence[str] | None = None,
@@ -44,8 +47,9 @@ def read_sheet(
 
     Parameters
     ----------
-    source : path, DataFrame or SampleSheet
-        A table with a row per sample, or per population.
+    source : path, DataFrame, array or SampleSheet
+        A table with a row per sample, or per population. An array holds longitude and latitude, or x
+        and y, in the order of `ids`.
     ids, families : sequence of str, optional
         The samples that the sheet will be joined to, and their groups. They help to find the ID column.
     id_column, lon_column, lat_column : str or int, optional
@@ -61,7 +65,10 @@ def read_sheet(
     """
     if isinstance(source, SampleSheet):
         return source
-    table = read_table(source, "the sample sheet", _is_known_name, is_angle, worksheet)
+    if isinstance(source, np.ndarray):
+        table = _array_table(source, planar)
+    else:
+        table = read_table(source, IN_MEMORY, _is_known_name, is_angle, worksheet)
     if by_family and (ids is None or families is None):
         raise table.error(
             "--by-family needs samples that carry family or population labels, and these have none.",
@@ -122,6 +129,16 @@ def read_sheet(
     if per_family and ids is not None and families is not None:
         return expanded(sheet, ids, families, per_family)
     return sheet
+
+
+def _array_table(places: np.ndarray, planar: bool) -> Table:
+    if places.ndim != 2 or places.shape[1] != 2 or places.dtype.kind not in "iuf" or not places.size:
+        raise InputError(
+            f"an array of {places.dtype} with shape {places.shape} is not a sample sheet.",
+            hint="give a row of longitude and latitude for each sample, or a DataFrame.",
+        )
+    cells = Cells.of([list(map(repr, column)) for column in places.T.tolist()])
+    return table_in_memory(("x", "y") if planar else ("longitude", "latitude"), cells, IN_MEMORY)
 
 
 def _is_known_name(name: str) -> bool:

@@ -161,10 +161,13 @@ def to_table(
 def frame_table(frame: "pd.DataFrame", description: str) -> Table:
     if frame.empty:
         raise no_data(description)
-    names, cells = frame_cells(frame)
-    rows = range(1, len(frame) + 1)
+    return table_in_memory(*frame_cells(frame), description)
+
+
+def table_in_memory(names: Sequence[str], cells: Cells, description: str) -> Table:
+    rows = range(1, len(cells.codes) + 1)
     body = Grid(
-        source=description, records=[""] * len(frame), lines=rows, separator="\t", delimiter="\t", unit="row"
+        source=description, records=[""] * len(rows), lines=rows, separator="\t", delimiter="\t", unit="row"
     )
     return Table(names=tuple(names), columns=cells, body=body, from_frame=True)
 

@@ -12,7 +12,7 @@ from genocarta.io.fstat import COUNTS_LINE, read_fstat
 from genocarta.io.genepop import POP_LINE, read_genepop
 from genocarta.io.genotype_table import read_genotype_table
 from genocarta.io.grid import parse_grid
-from genocarta.io.matrix_text import starts_like_matrix
+from genocarta.io.matrix_text import is_matrix_in_memory, not_genotypes, starts_like_matrix
 from genocarta.io.naming import SheetIds
 from genocarta.io.structure import looks_like_structure, read_structure
 from genocarta.io.table import frame_table, is_workbook, read_grid, to_table
@@ -31,6 +31,8 @@ def _hinted(ids: SheetIds) -> Sequence[str] | None:
 
 def read_text_format(source: Any, options: Reading, ids: SheetIds) -> Genotypes:
     if is_frame(source):
+        if options.kind is None and is_matrix_in_memory(source):
+            raise not_genotypes("the DataFrame")
         return read_genotype_table(frame_table(source, "the genotypes"), options, _hinted(ids))
     if not isinstance(source, Path):
         raise InputError(
@@ -51,10 +53,7 @@ def read_text_format(source: Any, options: Reading, ids: SheetIds) -> Genotypes:
         return read_structure(grid, options)
     table_columns.refuse_other_formats(grid)
     if not (as_table or options.kind) and starts_like_matrix(grid):
-        raise grid.error(
-            "is a matrix of distances, not genotypes.",
-            hint="give it to `genocarta mds` or `genocarta mantel`. If it does hold genotypes, pass --kind.",
-        )
+        raise not_genotypes(grid.source)
     if not as_table and looks_like_structure(grid):
         return read_structure(grid, options)
     table = to_table(grid, table_columns.is_known_name, table_columns.is_call, even=True)
