@@ -12,11 +12,11 @@ from scipy.stats import binomtest, kstest
 import genocarta
 
 RUNS, PERMUTATIONS = 1000, 999
-#: With 21 rows and two tests of each, a true null fails one at this level about 4 times in 1,000.
+#: With 24 rows and two tests of each, a true null fails one at this level about 5 times in 1,000.
 ALARM = 1e-4
 
 
-def study(rng, sizes, *, world=False, regions=1):
+def study(rng, sizes, *, world=False, regions=1, jitter=0):
     """Sites that differ genetically, but not according to where they are within their region."""
     site, region = np.repeat(np.arange(len(sizes)), sizes), np.arange(len(sizes)) % regions
     centres = rng.normal(size=(len(sizes), 2)) + 3 * region[:, None]
@@ -26,10 +26,11 @@ def study(rng, sizes, *, world=False, regions=1):
     ids = tuple(f"s{row}" for row in range(len(site)))
     points = centres[site] + 0.3 * rng.normal(size=(len(site), 2))
     columns = {"region": tuple(map(str, region[site]))}
+    fixes = places[site] + (jitter * rng.normal(size=(len(site), 2)) if jitter else 0)
     return (
         genocarta.Map(ids=ids, axes=("PC1", "PC2"), coordinates=points),
         genocarta.DistanceMatrix(ids=ids, values=cdist(points, points)),
-        genocarta.SampleSheet(ids=ids, coordinates=places[site], columns=columns),
+        genocarta.SampleSheet(ids=ids, coordinates=fixes, columns=columns),
     )
 
 
@@ -42,6 +43,7 @@ DESIGNS = {
     "10 sites of 1 to 30, fitting individuals": ({"sizes": UNEVEN}, {"level": "individual"}),
     "12 sites worldwide, keeping the best cut": ({"sizes": [3] * 12, "world": True}, {}),
     "3 regions that differ, as strata": ({"sizes": [2] * 24, "regions": 3}, {"strata": "region"}),
+    "6 populations of 15, each sample with its own position": ({"sizes": [15] * 6, "jitter": 0.1}, {}),
 }
 
 

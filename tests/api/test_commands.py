@@ -82,6 +82,23 @@ def test_each_command_draws_its_figure_and_records_how_to_repeat_it(folder, line
     assert strict_json(folder / "out/summary.json") | {"provenance": 0} == first | {"provenance": 0}
 
 
+def test_population_results_go_back_in_with_the_sheet_that_made_them(folder):
+    pooled = {"samples": "s.tsv", "unit": "population"}
+    whole = genocarta.run("g.bed", method="mds", **pooled)
+    genocarta.distance("g.bed", out="d", **pooled)
+    assert genocarta.mantel("d", samples="s.tsv").mantel.r == pytest.approx(whole.mantel.r)
+    assert genocarta.compare(genocarta.mds("d"), samples="s.tsv").procrustes.t == pytest.approx(
+        whole.procrustes.t
+    )
+    swept = genocarta.sweep("g.bed", by="call_rate", cutoffs=0, to=genocarta.pca("g.bed"), **pooled)
+    assert swept.sweep.steps[0].t > 0.99
+
+
+def test_compare_takes_genotypes_and_exclusions(folder):
+    found = genocarta.compare("g.bed", samples="s.tsv", exclude="s000,5")
+    assert found.procrustes.t == genocarta.run("g.bed", "s.tsv", exclude="s000,5").procrustes.t
+
+
 def test_shuffling_the_sheet_changes_nothing():
     order, ids = np.random.default_rng(0).permutation(36), sample_ids(36)
     sheets = as_sheet(PLACES), as_sheet(PLACES[order], [ids[row] for row in order])

@@ -78,6 +78,11 @@ def test_a_mistyped_site_is_named_and_left_out_unless_trusted(slip):
     assert fit(places, trust_coordinates=True).procrustes.t < 0.8
 
 
+def test_a_far_continent_is_not_a_typo_though_a_changed_sign_would_put_it_in_asia():
+    places = np.vstack([RNG.uniform([0, 10], [130, 55], (38, 2)), [[-108, 29], [-91, 19]]])
+    assert fit(places, level="individual").procrustes.n == 40
+
+
 def test_nearby_samples_form_a_site_but_sites_do_not_chain():
     chain = np.column_stack([np.arange(10) * 0.004, np.zeros(10)])
     sheet = as_sheet(np.vstack([chain, [[1, 0], [0.5, 0.5]]]), planar=True)

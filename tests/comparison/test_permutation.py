@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, squareform
@@ -94,6 +96,64 @@ def test_sites_that_differ_for_no_geographic_reason_are_rejected_one_time_in_twe
         sheet = as_sheet(rng.uniform(30, 40, (6, 2))[site])
         rejected += genocarta.compare(as_map(x), samples=sheet).procrustes.p_value <= 0.05
     assert 9 <= rejected <= 33
+
+
+def jittered_populations(rng, jitter):
+    """Six populations that differ for no geographic reason, with a GPS fix for each sample."""
+    site = np.repeat(np.arange(6), 15)
+    genetic = rng.normal(size=(6, 2))[site] + 0.3 * rng.normal(size=(90, 2))
+    return genetic, rng.uniform(30, 40, (6, 2))[site] + jitter * rng.normal(size=(90, 2)), site
+
+
+@pytest.mark.parametrize(
+    ("jitter", "options"),
+    [
+        (0.01, {}),
+        (0.05, {}),
+        (0.15, {}),
+        (0.4, {"named": True}),
+        (2, {"group_by": "pop", "level": "individual"}),
+    ],
+)
+def test_a_gps_fix_for_each_sample_does_not_pass_for_many_sites(jitter, options):
+    rng, options, rejected = np.random.default_rng(1), dict(options), 0
+    column = "pop" if options.pop("named", False) else None
+    for _ in range(150):
+        genetic, places, site = jittered_populations(rng, jitter)
+        sheet = replace(as_sheet(places, pop=site), population_column=column)
+        found = genocarta.compare(as_map(genetic), samples=sheet, permutations=199, **options)
+        rejected += found.procrustes.p_value <= 0.05
+    assert rejected <= 15
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 0.001)])
+@pytest.mark.parametrize("n", [12, 60, 400])
+def test_scattered_sites_are_not_taken_for_clusters(n, shape):
+    merged = 0
+    for seed in range(20):
+        sheet = as_sheet(np.random.default_rng(seed).random((n, 2)) * shape, planar=True)
+        found = genocarta.compare(as_map(points(n)), samples=sheet, permutations=9).procrustes
+        merged += found.permuted < found.n
+    assert merged <= 2
+
+
+def test_either_side_or_the_sheet_can_say_which_samples_go_together():
+    genetic, places, site = jittered_populations(np.random.default_rng(0), 0)
+    names = replace(as_sheet(np.full((90, 2), np.nan), pop=site), population_column="pop")
+    noisy = places + 0.1 * points(90)
+    for first, second, sheet in [(places, genetic, None), (genetic, places, names), (genetic, noisy, names)]:
+        matrices = as_matrix(apart(first)), as_matrix(apart(second))
+        assert genocarta.mantel(matrices[0], to=matrices[1], samples=sheet).mantel.permuted == 6
+        assert genocarta.compare(as_map(first), to=as_map(second), samples=sheet).procrustes.permuted == 6
+
+
+def test_two_distant_clusters_get_a_warning_and_can_be_tested_within():
+    side = np.arange(20) % 2
+    places = 0.3 * points(20) + 20 * side[:, None]
+    sheet = as_sheet(places, planar=True, side=side)
+    assert "only two clusters" in genocarta.compare(as_map(places), samples=sheet).warnings[0]
+    within = genocarta.compare(as_map(places), samples=sheet, strata="side").procrustes
+    assert within.permuted == within.n and within.p_value < 0.01
 
 
 def test_the_approximate_p_is_near_the_truth_and_given_only_beyond_the_permutations():

@@ -19,6 +19,7 @@ from genocarta.stability.bootstrap import Bootstrap, Ellipses, basic_interval, b
 from genocarta.stability.segments import reduce_runs
 
 FEWEST_LOCI = 10
+WIDEST_STEADY_TURN = 60
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -74,4 +75,7 @@ def bootstrap(options: BootstrapOptions, provenance: Provenance) -> BootstrapRes
         samples=Ellipses(names=ids, centres=centres, covariances=changes.covariances(reduced.basis)),
         groups=groups,
     )
-    return result.adding(bootstrap_section(found, alignment)).becoming(BootstrapResult, bootstrap=found)
+    unsteady = angle is not None and angle.upper - angle.lower > WIDEST_STEADY_TURN
+    warning = "The axes turn or swap between resamples, as nearly tied ones do, so the angle means little."
+    result = result.adding(bootstrap_section(found, alignment), warnings=[warning] * unsteady)
+    return result.becoming(BootstrapResult, bootstrap=found)

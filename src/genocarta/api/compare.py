@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from genocarta.api.command import command
-from genocarta.api.fitting import geography_of, map_from, other_map_of, with_fit
+from genocarta.api.fitting import map_from, with_fit
+from genocarta.api.populations import roster_of_points
 from genocarta.api.result import Result
-from genocarta.api.roster import read_roster
 from genocarta.api.shared_history import paired_by_site, read_side, with_shared_history
+from genocarta.api.targets import geography_of, other_map_of
 from genocarta.data.map import Map
 from genocarta.quality.ledger import SET_ASIDE, USED, SampleLedger
 from genocarta.runtime.errors import InputError
@@ -37,12 +38,16 @@ def compare(options: CompareOptions, provenance: Provenance) -> Result:
         raise InputError(
             "there is nothing to compare the map with.", hint="give --samples SHEET or --to MAP."
         )
+    if options.to is None and options.to_dims:
+        raise InputError("--to-dims is for another map.", hint="leave it out, or give that map with --to.")
     axes = split_commas(options.axes)
     if len(axes) > options.dims:
         options = replace(options, dims=len(axes))
     first = read_side(options.map, options, provenance)
     whole = map_from(first or options.map, axes=axes or None, scale_axes=options.scale_axes)
-    roster = read_roster(
+    if first and first.provenance is provenance:  # Its genotypes were analysed without those excluded.
+        options = replace(options, exclude=())
+    roster = roster_of_points(
         options, whole.ids, whole.families, whole.source, need_coordinates=options.to is None
     )
     samples = SampleLedger.all_used(whole.ids).noting(roster.excluded, SET_ASIDE)
@@ -64,6 +69,7 @@ def compare(options: CompareOptions, provenance: Provenance) -> Result:
         notes=notes,
         samples=samples,
         map=source,
+        sheet=roster.sheet,
         groups=roster.labels(source.ids),
         target="geography" if options.to is None else "the other map",
     )

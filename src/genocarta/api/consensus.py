@@ -1,15 +1,15 @@
 """`consensus`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from genocarta.api.command import command
 from genocarta.api.fitting import map_from
+from genocarta.api.populations import centroids
 from genocarta.api.result import Result
 from genocarta.api.roster import Roster, read_roster
 from genocarta.comparison.consensus import Consensus, generalised_procrustes
-from genocarta.data.groups import group_means, label_names
 from genocarta.data.map import Map
 from genocarta.quality.ledger import SET_ASIDE, SampleLedger
 from genocarta.report.consensus import consensus_section
@@ -30,10 +30,8 @@ def _points(whole: Map, roster: Roster, left_out: dict[str, str]) -> Map:
         raise InputError(
             "none of its points is left.", file=whole.source, hint="check --exclude and --group-by."
         )
-    if (groups := roster.groups(kept.ids)) is None:
-        return kept
-    labels, names = label_names(groups)
-    return replace(kept, ids=names, coordinates=group_means(kept.coordinates, labels), families=None)
+    groups = roster.groups(kept.ids)
+    return kept if groups is None else centroids(kept, groups)
 
 
 @command(ConsensusOptions)

@@ -1,7 +1,9 @@
 """`distance`."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from genocarta.api.command import command
 from genocarta.api.ordinate import described, select
@@ -34,8 +36,11 @@ class DistanceResult(Result):
         write_distances(self.distances, folder, binary=self.provenance.options["binary"])
 
 
-def as_distances(source: object) -> object:
-    """The result of `distance` stands for its matrix."""
+def as_distances(source: Any) -> Any:
+    """The result of `distance`, or its output folder, stands for its matrix."""
+    if isinstance(source, str | os.PathLike):
+        inside = (Path(source, name) for name in ("distances.tsv", "distances.npy"))
+        return next(filter(os.path.isfile, inside), source)
     return source.distances if isinstance(source, DistanceResult) else source
 
 

@@ -131,4 +131,4 @@ def expect(options: ExpectOptions, provenance: Provenance) -> ExpectResult:
         tied=tied,
         waves=waves,
     )
-    return ExpectResult(**vars(result), expected=expectation)
+    return result.becoming(ExpectResult, expected=expectation)

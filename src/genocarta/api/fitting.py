@@ -6,24 +6,24 @@ from typing import Any
 import numpy as np
 
 from genocarta.api.ordinate import Analysis
+from genocarta.api.populations import groups_or_sites as permuted_together  # noqa: F401
 from genocarta.api.result import Result
-from genocarta.api.roster import Roster
+from genocarta.api.targets import geography_of
 from genocarta.comparison.compare import compare_with
-from genocarta.comparison.geographic_target import geographic_target
-from genocarta.comparison.target import MIN_POINTS, Target, map_target
-from genocarta.data.groups import NO_GROUP, first_members, id_ranks, label_names, renumbered
+from genocarta.comparison.target import Target
 from genocarta.data.map import Map
-from genocarta.geography.sites import find_sites
 from genocarta.io.maps import read_map
 from genocarta.runtime.errors import InputError
-from genocarta.runtime.options.comparisons import MantelOptions
-from genocarta.runtime.options.groups import Fitting, Permuting
+from genocarta.runtime.options.groups import Fitting
 from genocarta.spatial.layout import THIN, principal_directions
 
 
 def map_from(source: Any, *, scale_axes: bool = False, **options: Any) -> Map:
     """A map as `read_map` reads it, or a result's. `scale_axes` spares a map that is not eigenvectors."""
-    source = source.map if isinstance(source, Result) else source
+    if isinstance(source, Result) and (source := source.map) is None:
+        raise InputError(
+            "this result holds no map.", hint="for a matrix of distances, use mantel, or mds for their map."
+        )
     try:
         return read_map(source, scale_axes=scale_axes, **options)
     except InputError:
@@ -35,53 +35,12 @@ def map_from(source: Any, *, scale_axes: bool = False, **options: Any) -> Map:
         )
 
 
-def strata_column(roster: Roster, ids: tuple[str, ...], options: Permuting) -> tuple[str, ...] | None:
-    return roster.sheet_for(ids).groups(options.strata) if options.strata else None
-
-
-def geography_of(
-    roster: Roster, ids: tuple[str, ...], left_out: dict[str, str], options: Fitting | MantelOptions
-) -> Target:
-    target = geographic_target(
-        roster.sheet_for(ids),
-        groups=roster.groups(ids),
-        left_out=left_out,
-        level=options.level,
-        trust_coordinates=options.trust_coordinates,
-        projection=getattr(options, "projection", "auto"),
-        cut_longitude=getattr(options, "cut_longitude", None),
+def tested_note(name: str, reported: float, tested: float | None) -> tuple[str, ...]:
+    if tested is None or abs(tested - reported) < 0.005:
+        return ()
+    return (
+        f"P is for {name} = {tested:.3f}, the value with each unit that is permuted at its mean position.",
     )
-    return replace(target, strata=strata_column(roster, ids, options))
-
-
-def permuted_together(roster: Roster, ids: tuple[str, ...]) -> np.ndarray | None:
-    """Labels for the groups, or else the sites, that the sheet gives. An ID in none has its own."""
-    if roster.sheet is None:
-        return None
-    sheet, groups, ranks = roster.sheet_for(ids), roster.groups(ids), id_ranks(ids)
-    labels = label_names(groups)[0] if groups else np.full(len(ids), NO_GROUP)
-    if not groups and (located := sheet.located).any():
-        labels[located] = find_sites(sheet.coordinates[located], sheet.planar, ranks[located])
-    return np.where(labels == NO_GROUP, len(ids) + ranks, labels)
-
-
-def other_map_of(roster: Roster, source: Map, other: Map, options: Fitting) -> Target:
-    ids = source.ids
-    target = map_target(source, other, level=options.level, groups=roster.groups(ids), left_out={})
-    if target.level == "individual":
-        together, order = permuted_together(roster, ids), np.arange(len(target.unit))
-        # Points that coincide on either map come from one site, whether or not a sheet says so.
-        groupings = [
-            np.unique(target.points(each), axis=0, return_inverse=True)[1]
-            for each in (target.planes[0], source.coordinates)
-        ]
-        groupings += [] if together is None else [together[first_members(target.point)]]
-        units = [renumbered(each.ravel(), order) for each in groupings]
-        target = replace(
-            target,
-            unit=min((each for each in units if each.max() + 1 >= MIN_POINTS), key=np.max, default=order),
-        )
-    return replace(target, strata=strata_column(roster, ids, options))
 
 
 def sites_of(analysis: Analysis, options: Fitting) -> Target:
@@ -117,7 +76,9 @@ def with_fit(
             "The sites lie on a line, so further axes can only lower t; --dims 1 fits the first alone."
         )
     if procrustes.exact and procrustes.permutations < 20:
-        warnings.append(f"With only {procrustes.permuted} places to trade, P cannot fall below 0.05.")
+        warnings.append(
+            f"With only {procrustes.permutations} arrangements possible, P cannot fall below 0.05."
+        )
     out_of_fit = {
         name: f"out of the fit: {why}" for name, why in zip(target.ids, target.reasons, strict=True) if why
     }
@@ -127,5 +88,5 @@ def with_fit(
         rv=rv,
         samples=result.samples.noting(out_of_fit),
         warnings=(*result.warnings, *warnings),
-        notes=result.notes + target.notes,
+        notes=result.notes + target.notes + tested_note("t", procrustes.t, procrustes.tested_t),
     )

@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from genocarta.api.roster import Roster, read_roster
+from genocarta.api.roster import Roster, read_roster, sheet_ids
 from genocarta.data.sheet import SampleSheet
-from genocarta.io.sheet import read_sheet
 from genocarta.io.text import read_text
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.base import Options, flag
@@ -29,9 +28,7 @@ _POINT_PAIRS = range(4, 1_000_000, 2)
 
 def sheet_roster(options: Sheet) -> Roster:
     """The roster of a sheet that has no genotypes to be joined to."""
-    columns = {name: getattr(options, name) for name in ("id_column", "lon_column", "lat_column", "planar")}
-    sheet = read_sheet(options.samples, **columns)
-    return read_roster(options, sheet.ids, None, sheet.source, need_coordinates=True)
+    return read_roster(options, sheet_ids(options) or (), None, "the sheet", need_coordinates=True)
 
 
 def given(options: Options, *names: str) -> list[str]:

@@ -57,5 +57,9 @@ def influence(options: InfluenceOptions, provenance: Provenance) -> InfluenceRes
         tuple(groups[row] for row in rows),
     )
     warnings = [f"There is no map without {each.group}: {each.problem}" for each in found if each.problem]
-    result = result.adding(influence_section(found, fit.t), warnings=warnings)
+    result = result.adding(
+        influence_section(found, fit.t),
+        warnings=warnings,
+        notes=(*result.notes, "Each map is fitted to the full analysis's sites, in its projection."),
+    )
     return result.becoming(InfluenceResult, influence=found)

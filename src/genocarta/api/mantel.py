@@ -1,19 +1,21 @@
 """`mantel`, and the same step of `run`."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from genocarta.api.command import command
 from genocarta.api.distance import as_distances
-from genocarta.api.fitting import geography_of, permuted_together, strata_column
+from genocarta.api.fitting import tested_note
 from genocarta.api.ordinate import Analysis, select
+from genocarta.api.populations import roster_of_points
 from genocarta.api.result import Result
-from genocarta.api.roster import Roster, read_roster
+from genocarta.api.roster import Roster
+from genocarta.api.targets import geography_of, with_units
 from genocarta.comparison.mantel import mantel_test
 from genocarta.comparison.result import Mantel
-from genocarta.comparison.target import MIN_POINTS, Target, strata_of
+from genocarta.comparison.target import MIN_POINTS, Target, fit_points
+from genocarta.comparison.units import strata_of
 from genocarta.data.distances import DistanceMatrix
 from genocarta.data.groups import NO_GROUP, id_ranks, renumbered
 from genocarta.data.ids import NO_MATCH, join_ids
@@ -37,22 +39,18 @@ MOST_SITES, MOST_SAMPLES = 1000, 1500
 def _test(
     first: DistanceMatrix,
     second: DistanceMatrix,
-    units: np.ndarray,
-    roster: Roster,
+    target: Target,
+    rows: np.ndarray,
     options: MantelOptions | RunOptions,
 ) -> Mantel:
-    units = renumbered(units, id_ranks(first.ids))
-    if units.max() + 1 < MIN_POINTS:
-        raise InputError(
-            f"it shares only {counted(units.max() + 1, 'ID or site', 'IDs or sites')} with {first.source}.",
-            file=second.source,
-            hint=f"a test needs at least {MIN_POINTS}; check that both use the same IDs.",
-        )
+    """The matrices hold these `rows` of the target."""
+    units = renumbered(target.permuted()[rows], id_ranks(first.ids))
+    strata = target.strata and tuple(target.strata[row] for row in rows)
     return mantel_test(
         first.values,
         second.values,
         units=units,
-        strata=strata_of(units, strata_column(roster, first.ids, options), first.ids),
+        strata=strata_of(units, strata, first.ids),
         correlation=getattr(options, "correlation", "pearson"),
         permutations=options.permutations,
         seed=options.seed,
@@ -87,30 +85,53 @@ def with_mantel(result: Result, analysis: Analysis, target: Target, options: Run
     else:
         genotypes = select(analysis.study, options, EVERY_LOCUS, placing=False)[0].used
     row_of = {name: row for row, name in enumerate(genotypes.ids)}
-    units = np.where([name in row_of for name in target.ids], target.unit_of_ids(), NO_GROUP)
+    units = np.where([name in row_of for name in target.ids], target.permuted(), NO_GROUP)
     rows = _manageable(units, id_ranks(target.ids), options.seed)
     second, name = _geographic(target, rows)
     try:
         first = distance.matrix(genotypes.with_samples(np.array([row_of[each] for each in second.ids])))[0]
-        test = _test(first, second, units[rows], analysis.roster, options)
+        test = _test(first, second, target, rows, options)
     except InputError as error:
         return result.adding(warnings=[f"There is no Mantel test: {error.problem}"])
     test = replace(test, subset=len(rows) < np.count_nonzero(units != NO_GROUP))
     section = mantel_section(test, METRIC_NAMES[distance.metric], name, headline=False)
-    return result.adding(section, mantel=test)
+    return result.adding(section, mantel=test, notes=result.notes + tested_note("r", test.r, test.tested_r))
 
 
-def _read(source: Any, ids: tuple[str, ...] | None = None) -> DistanceMatrix:
-    return read_distances(as_distances(source), ids=ids)  # type: ignore[arg-type]
-
-
-def _one_place(second: DistanceMatrix) -> np.ndarray:
+def _one_place(matrix: DistanceMatrix) -> np.ndarray:
     """Labels that join rows with the very same distances, as samples from one site have."""
-    partner = (second.values == 0).argmax(axis=1)
-    joined = [row for row, other in enumerate(partner) if other != row]
-    differing = [row for row in joined if not np.array_equal(second.values[row], second.values[partner[row]])]
+    partner = (matrix.values == 0).argmax(axis=1)
+    joined = np.flatnonzero(partner != np.arange(len(partner)))
+    differing = joined[(matrix.values[joined] != matrix.values[partner[joined]]).any(axis=1)]
     partner[differing] = differing
     return partner
+
+
+def _other_matrix(
+    first: DistanceMatrix, other: DistanceMatrix, roster: Roster, options: MantelOptions
+) -> tuple[Target, DistanceMatrix]:
+    """Which IDs the two share and how they are permuted, and `other` on those."""
+    join = join_ids(first.ids, other.ids, first.source, other.source)
+    reasons = ["not in the other matrix" * (row == NO_MATCH) for row in join.rows.tolist()]
+    point = fit_points(reasons, *[id_ranks(first.ids)] * 2)
+    if point.max() + 1 < MIN_POINTS:
+        raise InputError(
+            f"it shares only {counted(point.max() + 1, 'ID')} with {first.source}.",
+            file=other.source,
+            hint=f"a test needs at least {MIN_POINTS}; check that both use the same IDs.",
+        )
+    target = Target(
+        ids=first.ids,
+        planes=[],
+        point=point,
+        unit=np.arange(point.max() + 1),
+        level="individual",
+        reasons=tuple(reasons),
+        warnings=join.warnings,
+        notes=other.notes,
+    )
+    target = with_units(target, roster, options, _one_place(first), _one_place(other)[join.rows])
+    return target, other.with_samples(join.rows[join.rows != NO_MATCH])
 
 
 @command(MantelOptions)
@@ -123,32 +144,28 @@ def mantel(options: MantelOptions, provenance: Provenance) -> Result:
         raise InputError(
             "there is nothing to compare the distances with.", hint="give --samples SHEET or --to MATRIX."
         )
-    whole = _read(options.matrix)
-    roster = read_roster(
+    if options.level == "group" and not options.group_by:
+        raise InputError("--level group needs groups.", hint="name their column with --group-by.")
+    whole = read_distances(as_distances(options.matrix))
+    roster = roster_of_points(
         options, whole.ids, whole.families, whole.source, need_coordinates=options.to is None
     )
     samples = SampleLedger.all_used(whole.ids).noting(roster.excluded, SET_ASIDE)
     first = whole.with_samples(samples.having(USED))
     if options.to is None:
         target = geography_of(roster, first.ids, {}, options)
-        rows, reasons = np.flatnonzero(target.point != NO_GROUP), target.reasons
-        (second, name), units = _geographic(target, rows), target.unit_of_ids()[rows]
-        warnings, notes = target.warnings, target.notes
+        second, name = _geographic(target, np.flatnonzero(target.point != NO_GROUP))
     else:
-        other = _read(options.to, whole.ids)
-        join = join_ids(first.ids, other.ids, first.source, other.source)
-        rows = np.flatnonzero(join.rows != NO_MATCH)
-        reasons = tuple("not in the other matrix" * (row == NO_MATCH) for row in join.rows.tolist())
-        second, name = other.with_samples(join.rows[rows]), "the other distances"
-        together = permuted_together(roster, tuple(first.ids[row] for row in rows))
-        units = _one_place(second) if together is None else together
-        warnings, notes = join.warnings, other.notes
-    test = _test(first.with_samples(rows), second, units, roster, options)
+        other = read_distances(as_distances(options.to), ids=whole.ids)
+        (target, second), name = _other_matrix(first, other, roster, options), "the other distances"
+    rows = np.flatnonzero(target.point != NO_GROUP)
+    test = _test(first.with_samples(rows), second, target, rows, options)
+    left_out = {each: why for each, why in zip(first.ids, target.reasons, strict=True) if why}
     return Result(
         provenance=provenance,
-        warnings=roster.warnings + warnings,
-        notes=whole.notes + roster.notes + notes,
-        samples=samples.noting({a: why for a, why in zip(first.ids, reasons, strict=True) if why}, SET_ASIDE),
+        warnings=roster.warnings + target.warnings,
+        notes=whole.notes + roster.notes + target.notes + tested_note("r", test.r, test.tested_r),
+        samples=samples.noting(left_out, SET_ASIDE),
         mantel=test,
         findings=(mantel_section(test, "the distances", name, headline=True),),
     )

@@ -8,8 +8,8 @@ import numpy as np
 from genocarta.api.command import command
 from genocarta.api.distance import as_distances
 from genocarta.api.ordinate import ordinate, with_map
+from genocarta.api.populations import roster_of_points
 from genocarta.api.result import Result
-from genocarta.api.roster import read_roster
 from genocarta.api.study import read_study
 from genocarta.data.distances import DistanceMatrix
 from genocarta.io.distances import holds_distances, read_distances
@@ -33,7 +33,9 @@ def _of_matrix(source: Any, options: MdsOptions, provenance: Provenance) -> Resu
     for group in (Metric, Units, Filters):
         require_defaults(options, group, "a matrix of distances", "leave it out, or give the genotypes.")
     distances = read_distances(source)
-    roster = read_roster(options, distances.ids, distances.families, distances.source, need_coordinates=False)
+    roster = roster_of_points(
+        options, distances.ids, distances.families, distances.source, need_coordinates=False
+    )
     samples = SampleLedger.all_used(distances.ids).noting(roster.excluded, SET_ASIDE)
     ordination = classical_mds(
         distances.with_samples(samples.having(USED)), axes=options.pcs, correction=options.correction

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from genocarta.api.roster import Roster
-from genocarta.data.groups import NO_GROUP, first_members, label_names, renumbered
-from genocarta.geography.sites import site_centres
+from genocarta.api.roster import Roster, read_roster, sheet_ids
+from genocarta.data.groups import NO_GROUP, first_members, group_means, id_ranks, label_names, renumbered
+from genocarta.data.map import Map
+from genocarta.geography.sites import find_sites, site_centres
 from genocarta.geography.typos import far_sites
 from genocarta.quality.filters import MIN_SAMPLES, Screened
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.base import Options
+from genocarta.runtime.options.reading import Sheet
 from genocarta.runtime.phrases import counted, listed
 
 
@@ -63,3 +65,46 @@ def pooled(screened: Screened, roster: Roster, options: Options) -> tuple[Screen
         )
     trusted = getattr(options, "trust_coordinates", True)  # A command without the option fits nothing.
     return screened.pooled(members), _pooled_roster(roster, members, trust_coordinates=trusted)
+
+
+def roster_of_points(
+    options: Sheet,
+    ids: tuple[str, ...],
+    families: tuple[str, ...] | None,
+    source: str,
+    *,
+    need_coordinates: bool,
+) -> Roster:
+    """As `read_roster`, but the IDs of a map or matrix may also be the populations of a sheet of samples."""
+    try:
+        return read_roster(options, ids, families, source, need_coordinates=need_coordinates)
+    except InputError as refusal:
+        try:
+            own = sheet_ids(options) or ()
+            samples = read_roster(
+                replace(options, exclude=()), own, None, source, need_coordinates=need_coordinates
+            )
+            members = {name: group for name, group in population_of(samples, own).items() if group}
+        except InputError:
+            raise refusal from None
+        if set(ids).isdisjoint(members.values()):
+            raise
+    roster = _pooled_roster(samples, members, trust_coordinates=getattr(options, "trust_coordinates", True))
+    pooled_options = replace(options, samples=roster.sheet, group_by=roster.group_by)
+    return read_roster(pooled_options, ids, families, source, need_coordinates=need_coordinates)
+
+
+def centroids(points: Map, groups: tuple[str, ...]) -> Map:
+    labels, names = label_names(groups)
+    return replace(points, ids=names, coordinates=group_means(points.coordinates, labels), families=None)
+
+
+def groups_or_sites(roster: Roster, ids: tuple[str, ...]) -> np.ndarray | None:
+    """Labels for the --group-by groups, or else the sites. An ID in none has its own."""
+    if roster.sheet is None:
+        return None
+    sheet, groups, ranks = roster.sheet_for(ids), roster.groups(ids), id_ranks(ids)
+    labels = label_names(groups)[0] if groups else np.full(len(ids), NO_GROUP)
+    if not groups and (located := sheet.located).any():
+        labels[located] = find_sites(sheet.coordinates[located], sheet.planar, ranks[located])
+    return np.where(labels == NO_GROUP, len(ids) + ranks, labels)

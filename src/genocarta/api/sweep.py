@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 
 from genocarta.api.command import command
-from genocarta.api.fitting import geography_of, map_from, other_map_of
+from genocarta.api.fitting import map_from
 from genocarta.api.ordinate import described, screened_samples
-from genocarta.api.populations import pooled
+from genocarta.api.populations import centroids, pooled, population_of
 from genocarta.api.result import Result
 from genocarta.api.study import Study, read_study
+from genocarta.api.targets import geography_of, other_map_of
 from genocarta.comparison.compare import compare_with
 from genocarta.data.map import Map
 from genocarta.io.numbers import to_numbers, unreadable
@@ -98,6 +99,14 @@ class _Sweeper:
             return replace(step, problem=error.problem), ()
 
 
+def _reference(study: Study, options: SweepOptions) -> Map:
+    """The map of --to. Where populations are ordinated, a map of their samples stands for its centroids."""
+    points = map_from(options.to).leading(options.dims)
+    if by_population(options) and not set(points.ids).isdisjoint(study.genotypes.ids):
+        return centroids(points, tuple(population_of(study.roster, points.ids).values()))
+    return points
+
+
 def _warnings(found: Sweep) -> list[str]:
     warnings = [
         f"There is no map for {found.rule(step)}: {step.problem}" for step in found.steps if step.problem
@@ -123,7 +132,7 @@ def sweep(options: SweepOptions, provenance: Provenance) -> SweepResult:
     """
     study = read_study(options, need_coordinates=options.to is None)
     method = choose_method(options, study.genotypes.kind)
-    reference = None if options.to is None else map_from(options.to).leading(options.dims)
+    reference = None if options.to is None else _reference(study, options)
     rule = replace(method.rule.given(options), keep_invariant=False)
     rule = replace(rule, min_carriers=2) if options.min_carriers is None else rule
     whole = screened_samples(study, options, rule, placing=False).widened()

@@ -10,7 +10,8 @@ from genocarta.comparison.projected import best_view, fit_projected, unflattened
 from genocarta.comparison.result import RV, Cut, Position, Procrustes, Robust
 from genocarta.comparison.robust import fit_robustly
 from genocarta.comparison.target import Target
-from genocarta.data.groups import NO_GROUP
+from genocarta.comparison.units import strata_of
+from genocarta.data.groups import NO_GROUP, first_members
 from genocarta.data.map import Map
 from genocarta.runtime.errors import InputError
 
@@ -33,7 +34,7 @@ def align(source: Map, target: Target, plane: int, fit: Fit, groups: tuple[str, 
         ids=source.ids,
         fitted=padded(fitted, dims),
         target=positions,
-        unit=target.point if target.level == "group" or target.locations is None else target.unit_of_ids(),
+        unit=target.point if target.level == "group" else target.unit_of_ids(),
         reasons=target.reasons,
         groups=groups,
         projection=target.projections[plane] if target.projections else None,
@@ -71,15 +72,17 @@ def compare_with(
     best = int(np.argmax([fit.t for fit in fits]))
     tested, projections = fits[best], target.projections or []
     fit, resistance = _robustly(points, planes[best], target, project, seed) if robust else (tested, None)
-    strata = target.unit_strata()
+    strata = strata_of(target.permuted(), target.strata, target.ids)
+    units = target.permuted()[first_members(target.point)]
     tried = arrange(strata, permutations, seed)
-    t_null, rv_null = permute_pairing(points, planes, target.unit, tried, project=project)
+    t_null, rv_null = permute_pairing(points, planes, units, tried, project=project)
 
     projection = projections[best] if projections else None
     centre = planes[best].mean(axis=0, keepdims=True)
     procrustes = Procrustes(
         t=tested.t,
         D=tested.D,
+        tested_t=t_null.observed,
         p_value=t_null.p_value,
         p_approximate=t_null.approximate_p(power=2),
         permutations=len(t_null.distribution),

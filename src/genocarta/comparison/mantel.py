@@ -117,6 +117,7 @@ def mantel_test(
     null = tried.null(correlations, TIE_TOLERANCE)
     return Mantel(
         r=float(np.clip(x @ y, -1, 1)),
+        tested_r=null.observed,
         p_value=null.p_value,
         p_approximate=null.approximate_p(),
         correlation=correlation,

@@ -32,6 +32,7 @@ class Robust:
 class Procrustes:
     t: float  #: Similarity, from 0 to 1 (the same shape).
     D: float  #: 1 - t squared; equation 6 of Wang et al. (2010).
+    tested_t: float | None = None  #: What P is for: t with each permuted unit at its mean position.
     p_value: float | None  #: Never zero. None if no permutation was asked for.
     p_approximate: float | None = None  #: From a fitted curve, where no arrangement reached t.
     permutations: int  #: Arrangements tried.
@@ -69,6 +70,7 @@ class RV:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Mantel:
     r: float  #: Over every pair of points.
+    tested_r: float  #: What P is for: r with the mean distance between each two permuted units.
     p_value: float | None  #: One-sided, for a positive correlation.
     p_approximate: float | None
     correlation: str  #: "pearson" or "spearman".

@@ -1,11 +1,10 @@
 """What a map is fitted to, set out against the map's own IDs."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from genocarta.data.groups import NO_GROUP, first_members, group_means, id_ranks, label_names, renumbered
+from genocarta.data.groups import NO_GROUP, group_means, id_ranks, label_names, renumbered
 from genocarta.data.ids import NO_MATCH, join_ids
 from genocarta.data.map import Map
 from genocarta.geography.projections import Projection
@@ -21,12 +20,13 @@ class Target:
     #: (ids, dims) positions, NaN where unknown: one array, or one for each way to cut the world.
     planes: list[np.ndarray]
     point: np.ndarray  #: For each ID, the point of the fit that it is averaged into, or NO_GROUP.
-    unit: np.ndarray  #: For each of those points, the unit that it is permuted with.
+    unit: np.ndarray  #: For each of those points, the site that it is at.
     level: str
     reasons: tuple[str, ...]  #: Why an ID is out of the fit; empty if it is in.
     axes: tuple[str, ...] = ("x", "y")
     projections: list[Projection] | None = None  #: One for each plane, on the Earth.
     locations: np.ndarray | None = None  #: Coordinates as the sheet gives them, for geography.
+    moved_with: np.ndarray | None = None  #: For each ID, a label of whole sites that are permuted as one.
     strata: tuple[str, ...] | None = None  #: For each ID, a label that its unit is permuted within.
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -38,29 +38,9 @@ class Target:
     def unit_of_ids(self) -> np.ndarray:
         return np.where(self.point == NO_GROUP, NO_GROUP, self.unit[self.point])
 
-    def unit_strata(self) -> np.ndarray:
-        return strata_of(self.unit_of_ids(), self.strata, self.ids)
-
-
-def strata_of(units: np.ndarray, strata: tuple[str, ...] | None, ids: tuple[str, ...]) -> np.ndarray:
-    """A label for each unit, from the `strata` of the IDs in it."""
-    if strata is None:
-        return np.zeros(units.max() + 1, int)
-    labels, inside = label_names(strata)[0], units != NO_GROUP
-    if len(blank := np.flatnonzero(inside & (labels == NO_GROUP))):
-        raise InputError(
-            f"the --strata column is empty for {listed(ids[row] for row in blank)}.",
-            hint="fill it in, or leave those out with --exclude.",
-        )
-    first = first_members(units)
-    if len(mixed := np.flatnonzero(inside & (labels != labels[first][units]))):
-        one, other = first[units[mixed[0]]], mixed[0]
-        raise InputError(
-            f"{ids[one]} and {ids[other]} are permuted together, as one site or group, but are in "
-            f"different strata ({strata[one]} and {strata[other]}).",
-            hint="--strata needs a column that is the same for a whole site, such as its region.",
-        )
-    return np.unique(labels[first], return_inverse=True)[1]
+    def permuted(self) -> np.ndarray:
+        """For each ID, the label that it trades places with."""
+        return self.unit_of_ids() if self.moved_with is None else self.moved_with
 
 
 def resolve_level(level: str, groups: tuple[str, ...] | None) -> str:
@@ -88,13 +68,11 @@ def fit_points(reasons: list[str], labels: np.ndarray, ranks: np.ndarray) -> np.
     return renumbered(np.where([bool(reason) for reason in reasons], NO_GROUP, labels), ranks)
 
 
-def map_target(
-    source: Map, other: Map, *, level: str, groups: tuple[str, ...] | None, left_out: Mapping[str, str]
-) -> Target:
+def map_target(source: Map, other: Map, *, level: str, groups: tuple[str, ...] | None) -> Target:
     """Another map, on the IDs that the two share. `groups` follows `source`'s IDs."""
     ids = source.ids
     join = join_ids(ids, other.ids, source.source, other.source)
-    reasons, warnings = [left_out.get(name, "") for name in ids], list(join.warnings)
+    reasons, warnings = [""] * len(ids), list(join.warnings)
     set_out(reasons, join.rows == NO_MATCH, "not in the other map")
     ranks = labels = id_ranks(ids)
     level = "group" if resolve_level(level, groups) == "group" else "individual"

@@ -12,6 +12,8 @@ from genocarta.runtime.phrases import listed
 #: Far sites are lone, and so suspect, while they are one site or no more than this share of all.
 LONE_SHARE = 0.05
 _MAX_FAR_POINTS = 500
+#: In a study wider than this, a changed sign lands among the sites by chance, as Mexico's does in Asia.
+_WORLDWIDE_KM = 7000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -51,6 +53,8 @@ def _slip(point: np.ndarray, rest: np.ndarray, gap: float, span: float) -> str |
     x, y = point
     if x == y == 0:
         return "(0, 0) usually stands for an unknown place"
+    if span > max(_WORLDWIDE_KM, gap):
+        return None
     mended = {
         "the sign of its longitude changed": (-x, y),
         "the sign of its latitude changed": (x, -y),

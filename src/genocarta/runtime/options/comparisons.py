@@ -49,6 +49,11 @@ class MantelOptions(Sheet, Places, Permuting, Common):
     to: Any = option(
         None, "The distances to match, in place of geographic ones.", kind=Path, metavar="MATRIX"
     )
+    level: str = option(
+        "site",
+        "r is over pairs of rows at every level. Whole sites are permuted, or whole groups with --group-by.",
+        choices=("site", "group", "individual"),
+    )
     correlation: str = option(
         "pearson", "Correlate the distances, or their ranks.", choices=("pearson", "spearman")
     )
