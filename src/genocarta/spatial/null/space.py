@@ -8,6 +8,7 @@ import numpy as np
 from genocarta.data.groups import id_ranks
 from genocarta.geography import sphere
 from genocarta.geography.sites import find_sites
+from genocarta.spatial.layout import principal_directions
 from genocarta.spatial.null.result import Anisotropy
 
 #: Distance may count at most this many times more in one direction than across it.
@@ -55,8 +56,7 @@ class Space:
     @property
     def has_directions(self) -> bool:
         """Whether distance can be said to count more in one direction than in another."""
-        flat = self.points[:, :2]
-        spreads = np.linalg.svd(flat - flat.mean(axis=0), compute_uv=False)
+        spreads = principal_directions(self.points[:, :2])[0]
         return self.given is None and bool(spreads[1] > _THINNEST * spreads[0])
 
     def distances(
