@@ -68,6 +68,12 @@ def test_many_sites_are_all_marked_but_arrows_are_thinned_evenly(make_alignment)
     assert all(points.get_rasterized() for points in scatters if len(points.get_offsets()) > THINNED_ARROWS)
 
 
+def test_the_key_calls_the_mean_of_distant_sites_a_centre(make_alignment):
+    alignment = make_alignment(SITES, projection=Azimuthal(10, 47))
+    assert "Sampling site" in texts(aligned_map(alignment).axes[0])
+    assert "Centre of a group" in texts(aligned_map(replace(alignment, unit=alignment.unit // 2)).axes[0])
+
+
 def test_another_map_lends_its_axis_names(make_alignment):
     (ax,) = aligned_map(make_alignment(SITES, target_axes=("MDS1", "MDS2", "MDS3"))).axes
     assert (ax.get_xlabel(), ax.get_ylabel(), ax.get_aspect()) == ("MDS1", "MDS2", 1)

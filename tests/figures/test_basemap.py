@@ -80,6 +80,14 @@ def test_tick_labels_name_the_place_they_stand_at(view):
             assert abs(sphere.wrap_longitude(projection.inverse(place[None])[0, axis] - degrees)) < 0.05
 
 
+def test_a_large_lake_is_water():
+    ax, projection, _ = basemap([[-95, 40], [-75, 50]])
+    superior, minnesota = projection.forward(np.array([[-87.5, 47.7], [-94, 46]]))
+    lakes = layer(ax, "lakes")
+    assert lakes.get_path().contains_point(superior) and not lakes.get_path().contains_point(minnesota)
+    assert lakes.get_facecolor()[:3] == to_rgb(SEA)
+
+
 def test_a_regional_map_holds_only_its_own_geometry():
     ax, _, _ = basemap([[-124, 32], [-112, 48]])
     assert len(layer(ax, "land").get_path()) < len(coastlines.land()) / 50

@@ -108,3 +108,11 @@ def test_names_and_notes_stay_out_of_a_page_unless_they_are_asked_for(options, n
 def test_columns_follow_the_maps_rows_and_a_wide_sheet_is_cut_short(monkeypatch):
     monkeypatch.setattr(sheet_columns, "MOST_CELLS", 5)
     assert embedded_columns(SHEET, IDS[2::-1], {"group_by": "batch"}).columns == {"batch": ("", "b", "a")}
+
+
+def test_a_page_made_without_columns_holds_none_of_their_values(fit, tmp_path):
+    columns = {"population": ("north", "south") * 30, "status": ("affected",) * 20 + ("healthy",) * 40}
+    fit(PLACES, columns=columns, permutations=0, report_columns="none", out=tmp_path)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "no column of a sample sheet" in page and "affected" not in page and "south" not in page
+    assert {path.name for path in tmp_path.glob("figures/*")} == {"aligned.png", "aligned.svg", "aligned.pdf"}

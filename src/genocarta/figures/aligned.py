@@ -19,6 +19,8 @@ from genocarta.figures.style import FAINT, INK, MUTED, drawing, figure_of
 #: Up to this many sites all get an arrow; of more, only an even spread of `THINNED_ARROWS` do.
 MOST_ARROWS, THINNED_ARROWS = 250, 120
 _CROWDED, _MOST_ON_TOP = 60, 100
+#: Samples farther apart than this share of the map were fitted as a group, and not as one site.
+_WIDEST_SITE = 0.02
 _ARROW = Path(
     [(-1, 0), (1, 0), (0.4, 0.25), (1, 0), (0.4, -0.25)],
     [Path.MOVETO, Path.LINETO, Path.MOVETO, Path.LINETO, Path.LINETO],
@@ -54,7 +56,9 @@ def aligned_map(alignment: Alignment, *, ax: Axes | None = None) -> Figure:
         _draw_arrows(ax, sites[shown], heads, on_top=on_top)
         avoid = np.vstack([everything, np.repeat(heads, 8, axis=0)])
         places = np.where(in_fit[:, None], sites[scene.site], np.nan)
-        legends_below(ax, _key(alignment, shown), name_groups(ax, groups, symbols, places, avoid=avoid))
+        legends_below(
+            ax, _key(alignment, scene, shown), name_groups(ax, groups, symbols, places, avoid=avoid)
+        )
     return figure_of(ax)
 
 
@@ -131,8 +135,11 @@ def _draw_arrows(ax: Axes, starts: np.ndarray, ends: np.ndarray, *, on_top: bool
     )
 
 
-def _key(alignment: Alignment, shown: np.ndarray) -> list[Entry]:
+def _key(alignment: Alignment, scene: Scene, shown: np.ndarray) -> list[Entry]:
     site = "Sampling site" if alignment.projection else "Target position"
+    spread = np.abs(scene.sampled - scene.sites[scene.site])[scene.in_fit]
+    if spread.max() > _WIDEST_SITE * np.ptp(scene.sites, axis=0).max():
+        site = "Centre of a group"
     arrow = "To the mean fitted position"
     grey = UNGROUPED.colour
     entries = [

@@ -32,7 +32,7 @@ def draw_biplot(ax: Axes, maps: PcMaps, pair: tuple[int, int] = (0, 1)) -> None:
         x, y = (axis_label(maps.axes, maps.variance_explained, axis) for axis in pair)
         label_axes(ax, x, y)
         for axis in (ax.xaxis, ax.yaxis):
-            axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+            axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
             axis.label.set_fontsize(FONT_SIZE)
             axis.labelpad = 1.5
         ax.tick_params(axis="y", labelrotation=90)

@@ -15,6 +15,8 @@ _ANGLES = np.linspace(0, 2 * np.pi, 20, endpoint=False)
 _SAMPLE_COST, _PLACE_COST, _CROSSING_COST = 2.5, 60, 25
 #: Points at one spot count up to this many times, so a caller can stress one by repeating it.
 _MOST_AT_ONE_SPOT = 8
+#: Among more samples than this, it matters less and less to hide one.
+_MOST_DEAR = 2500
 _PLACE_RADIUS, _ROUNDS = 2, 3
 
 
@@ -61,7 +63,8 @@ def _hiding_costs(size: np.ndarray, anchors: np.ndarray, samples: np.ndarray) ->
     """A summed-area table, by whole points, of the cost of covering the frame."""
     edges = [np.arange(int(length) + 2) for length in size]
     places, crowd = (np.histogramdd(points, edges)[0] for points in (anchors, samples))
-    cost = _PLACE_COST * places + _SAMPLE_COST * np.minimum(crowd, _MOST_AT_ONE_SPOT)
+    each = _SAMPLE_COST * min(1, _MOST_DEAR / max(len(samples), 1)) ** 2
+    cost = _PLACE_COST * places + each * np.minimum(crowd, _MOST_AT_ONE_SPOT)
     return np.pad(cost.cumsum(axis=0).cumsum(axis=1), (1, 0))
 
 

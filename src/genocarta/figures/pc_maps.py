@@ -21,6 +21,8 @@ from genocarta.spatial.pc_maps import PcMaps
 COLOURS = colormaps["RdBu_r"]
 SMOOTHED = "Smoothed for display only, and blank far from any site (dots). No analysis uses the surface."
 _CURVES = ("transect", "ring")
+#: A page has many panels, so more sites than this would make its PDF and SVG slow to write and to open.
+_MOST_VECTOR_SITES = 500
 
 
 class _Ground:
@@ -79,7 +81,7 @@ def _draw_curve(ax: Axes, layout: Layout, values: np.ndarray) -> None:
 def _draw_on_plane(ax: Axes, layout: Layout, values: np.ndarray, smooth: bool) -> None:
     ground = _ground(layout)
     draw_outline(ax, ground.outline, ground.extent)
-    colours = _colours(values, values)
+    colours, crowded = _colours(values, values), len(values) > _MOST_VECTOR_SITES
     if smooth:
         picture = _colours(ground.smoother(values), values)
         near = ground.smoother.near
@@ -93,12 +95,21 @@ def _draw_on_plane(ax: Axes, layout: Layout, values: np.ndarray, smooth: bool) -
         ax.scatter(x, y, s=min(1.5, 400 / len(values)), color=INK, linewidths=0, zorder=2)
     elif layout.corners is not None:
         cells = PolyCollection(layout.corners, facecolors=colours, edgecolors="face", linewidths=0.15)  # type: ignore[arg-type]
-        cells.set_zorder(0.5)
+        cells.set(zorder=0.5, rasterized=crowded)
         ax.add_collection(cells, autolim=False)
     else:
         order = np.argsort(np.abs(values))[: np.isfinite(values).sum()]  # The strongest on top.
         x, y = layout.positions[order].T
-        ax.scatter(x, y, _dot_area(ax, len(x)), colours[order], edgecolors=INK, linewidths=0.25, zorder=2)
+        ax.scatter(
+            x,
+            y,
+            _dot_area(ax, len(x)),
+            colours[order],
+            edgecolors=INK,
+            linewidths=0.25,
+            zorder=2,
+            rasterized=crowded,
+        )
 
 
 def draw_pc_map(ax: Axes, layout: Layout, values: np.ndarray, *, smooth: bool = False) -> None:

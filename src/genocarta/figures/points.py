@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
+from genocarta.data.groups import label_names
 from genocarta.figures.palette import UNGROUPED, Symbol
 
 #: Above this many points a scatter is a picture inside the PDF, which would otherwise be slow to open.
@@ -22,9 +23,10 @@ def marker_area(count: int) -> float:
 
 def colours_and_markers(groups: Sequence[str], symbols: dict[str, Symbol]) -> tuple[np.ndarray, np.ndarray]:
     """A row of RGB and a marker for each label."""
-    chosen = [symbols.get(group, UNGROUPED) for group in groups]
+    labels, names = label_names(groups)
+    chosen = [symbols.get(name, UNGROUPED) for name in (*names, "")]  # The label for no group is -1.
     colours = to_rgba_array([symbol.colour for symbol in chosen])[:, :3]
-    return colours, np.array([symbol.marker for symbol in chosen])
+    return colours[labels], np.array([symbol.marker for symbol in chosen])[labels]
 
 
 def draw_points(

@@ -18,7 +18,7 @@ def save_vectors(figure: Figure, stem: Path) -> Image.Image:
     figure.savefig(f"{stem}.svg", metadata={"Date": None})
     pixels = io.BytesIO()
     figure.savefig(pixels, format="rgba")
-    return Image.frombuffer("RGBA", figure.canvas.get_width_height(), pixels.getbuffer())
+    return Image.frombuffer("RGBA", figure.canvas.get_width_height(), pixels.getvalue())
 
 
 def save_pixels(pixels: Image.Image, stem: Path) -> bytes:
@@ -28,7 +28,7 @@ def save_pixels(pixels: Image.Image, stem: Path) -> bytes:
     """
     opaque = pixels.convert("RGB")
     opaque.save(f"{stem}.png", dpi=(DPI, DPI), compress_level=2)
-    size = tuple(round(length * PAGE_DPI / DPI) for length in opaque.size)
+    size = [round(length * PAGE_DPI / DPI) for length in opaque.size]
     picture = io.BytesIO()
     opaque.resize(size, Image.Resampling.HAMMING).save(picture, "webp", quality=90, method=0)
     return picture.getvalue()

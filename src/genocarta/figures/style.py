@@ -70,7 +70,11 @@ def _settings() -> dict[Any, Any]:
                 "major.width": 0.6,
             }.items()
         },
+        "figure.autolayout": False,
+        "figure.constrained_layout.use": False,
         "savefig.bbox": "standard",
+        "savefig.facecolor": "white",
+        "savefig.transparent": False,
         "savefig.dpi": DPI,
         "pdf.compression": 1,
         "pdf.fonttype": 42,  # TrueType, which drawing programs can edit.

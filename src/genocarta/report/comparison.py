@@ -120,6 +120,7 @@ def colour_note(groups: tuple[str, ...] | None) -> str:
 
 def _aligned_caption(fit: Procrustes, target: str) -> str:
     place = "site" if target == "geography" else "target position"
+    place = "group's centre" if fit.level == "group" else place
     if scene_of(fit.alignment).on_line:
         return (
             f"The fitted position along the line against the true one. Each {place} lies on the diagonal, "

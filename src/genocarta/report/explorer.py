@@ -113,7 +113,7 @@ def _ground(scene: Scene, extent: Bbox) -> dict[str, Any]:
 def _notice(embedded: Embedded, located: bool) -> str:
     holds = f"This page holds each sample's ID{', where it was taken' * located} and its scores"
     if not embedded.columns:
-        return f"{holds}, and no {'other ' * located}column of a sample sheet."
+        return f"{holds}. The map has no column of a sample sheet, but figures and tables may name groups."
     rest = f" It leaves out {counted(embedded.left_out, 'other column')}." * bool(embedded.left_out)
     names = listed(embedded.columns, len(embedded.columns))
     return f"{holds}, and from the sample sheet: {names}.{rest} Choose them with --report-columns."

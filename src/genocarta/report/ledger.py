@@ -9,7 +9,9 @@ _SAMPLES_SHOWN = 500
 
 def used_text(samples: SampleLedger, loci: LocusLedger | None) -> str:
     used = f"{samples.used:,} of {phrases.counted(samples.read, 'sample')}"
-    if samples.placed:
+    if samples.placed and not samples.used:  # They were placed on a saved map.
+        used = f"{samples.placed:,} of {phrases.counted(samples.read, 'sample')}"
+    elif samples.placed:
         used += f" ({samples.placed:,} more placed afterwards)"
     if loci is None:
         return used

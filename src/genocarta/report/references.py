@@ -13,8 +13,8 @@ REFERENCES = {
     "DNA sequence data. Genetics 132:583–589.",
     "Lingoes 1971": "Lingoes JC (1971). Some boundary conditions for a monotone analysis of symmetric "
     "matrices. Psychometrika 36:195–203.",
-    "Manichaikul et al. 2010": "Manichaikul A, Mychaleckyj JC, Rich SS, Daly K, Sale M, Chen WM (2010). Robust "
-    "relationship inference in genome-wide association studies. Bioinformatics 26:2867–2873.",
+    "Manichaikul et al. 2010": "Manichaikul A, Mychaleckyj JC, Rich SS, Daly K, Sale M, Chen WM (2010). "
+    "Robust relationship inference in genome-wide association studies. Bioinformatics 26:2867–2873.",
     "Mantel 1967": "Mantel N (1967). The detection of disease clustering and a generalized regression "
     "approach. Cancer Research 27:209–220.",
     "Nei 1972": "Nei M (1972). Genetic distance between populations. American Naturalist 106:283–292.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -46,21 +47,16 @@ def embedded_columns(sheet: SampleSheet | None, ids: tuple[str, ...], options: M
         return Embedded({})
     sheet = sheet if sheet.ids == ids else sheet.joined_to(ids, "the map")
     grouping = (options.get("group_by") or sheet.population_column or "").casefold()
-    offered = {
-        name: sheet.groups(name)
-        for name, cells in sheet.columns.items()
-        if cells != ids or name.casefold() == grouping
-    }
+    offered = [name for name, cells in sheet.columns.items() if cells != ids or name.casefold() == grouping]
     wanted = {name.casefold() for name in split_commas(options.get("report_columns") or ())}
     if wanted:
         names = [name for name in offered if "all" in wanted or name.casefold() in wanted]
     else:
         private = (options.get("phenotype") or "").casefold()
-        names = [name for name in offered if name.casefold() == grouping]
-        names += [
+        suitable = (
             name
-            for name, cells in offered.items()
-            if name.casefold() not in (grouping, private) and _can_colour(cells)
-        ]
-        names = names[: max(1, MOST_CELLS // len(ids))]
-    return Embedded({name: offered[name] for name in names}, len(offered) - len(names))
+            for name in sorted(offered, key=lambda name: name.casefold() != grouping)
+            if name.casefold() == grouping or (name.casefold() != private and _can_colour(sheet.groups(name)))
+        )
+        names = list(islice(suitable, max(1, MOST_CELLS // len(ids))))
+    return Embedded({name: sheet.groups(name) for name in names}, len(offered) - len(names))

@@ -121,8 +121,11 @@ function showTab(interactive) {
   }
 }
 
-const choices = data.columns.map((column, index) => new Option(column.name, index, false, column === groupColumn));
-byId("colour").append(new Option(data.sampled ? `${data.ends[0]} position` : "Nothing", -1), ...choices);
+byId("colour").append(new Option(data.sampled ? `${data.ends[0]} position` : "Nothing", -1));
+for (const [role, label] of Object.entries({ sheet: "Sample sheet", fit: "Fit", axis: "Axes" })) {
+  const option = (column) => new Option(column.name, data.columns.indexOf(column), false, column === groupColumn);
+  if (withRole(role).length) byId("colour").append(element("optgroup", { label }, ...withRole(role).map(option)));
+}
 byId("colour").onchange = recolour;
 byId("search").oninput = filter;
 byId("slider")?.addEventListener("input", (event) => {
