@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from genocarta.quality.matching import Matching, match_loci
 from genocarta.report import placing as words
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
+from genocarta.runtime.options.groups import Studying
 from genocarta.runtime.options.placing import PlaceOptions
 from genocarta.runtime.provenance import Provenance
 
@@ -112,7 +113,7 @@ def place(options: PlaceOptions, provenance: Provenance) -> PlaceResult:
     latitude with a radius that holds its origin 95 times in 100.
     """
     saved = _reference(options)
-    study = read_study(options, need_coordinates=False)
+    study = read_study(cast(Studying, options), need_coordinates=False)  # Reading takes no filter.
     everyone = study.genotypes
     matching, loadings, warnings = _matched(everyone, saved, options.match_by)
     calls = count_calls(everyone.with_loci(np.bincount(loadings.locus, minlength=len(everyone.loci)) > 0))
@@ -141,8 +142,10 @@ def place(options: PlaceOptions, provenance: Provenance) -> PlaceResult:
     rows = samples.having(PLACED)
     genotypes = everyone.with_samples(rows)
     ids, found = genotypes.ids, least_squares(genotypes, loadings)
-    members = newcomers.among_reference(found, ids, saved.ids, saved.arrays["scores"])
-    stretch = np.where(members[:, None], 1, found.stretch)
+    members = newcomers.among_reference(
+        found, ids, saved.ids, saved.arrays["scores"] * loadings.own_shrinkage
+    )
+    stretch = np.where(members[:, None], 1 / loadings.own_shrinkage, found.stretch)
     scores, covariances = found.scores * stretch, found.covariances * stretch[:, None] * stretch[:, :, None]
     own = {ids[row]: "in the reference, so not corrected for shrinkage" for row in np.flatnonzero(members)}
     points = Map(ids=ids, axes=tuple(f"PC{axis + 1}" for axis in range(scores.shape[1])), coordinates=scores)

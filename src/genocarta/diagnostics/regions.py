@@ -61,7 +61,7 @@ def _stretches(shares: np.ndarray, bar: np.ndarray, breaks: np.ndarray, least: f
     """The stretches with an excess of `least` or more that do not run over one of the `breaks`."""
     # A step down by more than any excess comes before each break, so that no stretch gains by crossing it.
     steps = np.insert(shares - bar, breaks, -1)
-    found = []
+    found: list[slice] = []
     while True:
         height = np.cumsum(steps)
         rise = height - np.minimum.accumulate(height)

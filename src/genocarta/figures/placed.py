@@ -35,7 +35,7 @@ def _draw(
     """`names` are those of the `known` points and of the outlines."""
     for each, colour, size, layer in ((known, _REFERENCE, 0.5, 2), (points, VERMILION, 1, 4)):
         crowded, area = len(each) > MOST_VECTOR_POINTS, size * marker_area(len(each))
-        ax.scatter(*each.T, area, colour, linewidths=0, zorder=layer, rasterized=crowded)
+        ax.scatter(each[:, 0], each[:, 1], area, colour, linewidths=0, zorder=layer, rasterized=crowded)
     lines = LineCollection(list(outlines), colors=VERMILION, linewidths=0.5, alpha=0.6, zorder=3)
     ax.add_collection(lines, autolim=False)
     if len(ids) <= _MOST_NAMED:

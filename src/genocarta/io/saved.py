@@ -24,8 +24,7 @@ FORMAT, VERSION = "genocarta analysis", 1
 _SHAPES = {
     **dict.fromkeys(("locus", "allele", "centre", "factor", "variance"), ("rows",)),
     "values": ("rows", "axes"),
-    "shrinkage": ("axes",),
-    "noise": ("axes",),
+    **dict.fromkeys(("shrinkage", "own_shrinkage", "noise"), ("axes",)),
     "scores": ("samples", "axes"),
 }
 _GEOGRAPHY_SHAPES = {
@@ -56,7 +55,7 @@ class Saved:
             "loci": listing.lines if listing else _as_json(self.loci),
         }
         entries: dict[str, Any] = {name: np.frombuffer(text, np.uint8) for name, text in texts.items()}
-        np.savez(folder / FILE_NAME, **entries, **self.arrays)
+        np.savez(folder / FILE_NAME, **entries | dict(self.arrays))
 
 
 def _as_json(loci: Loci) -> bytes:

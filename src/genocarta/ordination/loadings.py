@@ -27,6 +27,8 @@ class Loadings:
     values: np.ndarray  #: (rows, axes)
     #: For each axis, the share of its true score that plain least squares gives a newcomer.
     shrinkage: np.ndarray
+    #: The same for a reference sample, which does share its own noise. It is 1 if no call is missing.
+    own_shrinkage: np.ndarray
     #: For each axis, a column's variance about the axes, over the variance of the scores.
     noise: np.ndarray
 
@@ -40,16 +42,14 @@ def trailing_mean(values: np.ndarray, trace: float, n_samples: int) -> float:
     return max(0, trace - values.sum()) / trailing if trailing > 0 else values[-1]
 
 
-def _shrinkage(values: np.ndarray, noise: float, samples_per_column: float, call_rate: float) -> np.ndarray:
-    """Part of each axis is the reference samples' own noise, which a newcomer does not share.
+def _signal(values: np.ndarray, noise: float, samples_per_column: float) -> np.ndarray:
+    """The part of each eigenvalue that a newcomer shares, as it does not share the reference's own noise.
 
-    In a spiked covariance model, a `signal` gives the eigenvalue (signal + noise)(1 + ratio noise / signal),
-    with the ratio that of samples to columns. Missing calls add to the noise in the loadings.
+    In a spiked covariance model, the eigenvalue is (signal + noise)(1 + samples_per_column noise / signal).
     """
     least = noise * np.sqrt(samples_per_column)  # An axis with less is all noise.
     half = np.maximum((values - noise * (1 + samples_per_column)) / 2, least)
-    signal = half + np.sqrt(half**2 - least**2)
-    return signal / (signal + noise / call_rate)
+    return half + np.sqrt(half**2 - least**2)
 
 
 def _of_block(
@@ -81,6 +81,7 @@ def find_loadings(
     calls: np.ndarray,
     scores: np.ndarray,
     trace: float,
+    missing: str,
 ) -> Loadings:
     """Regress each column on the `scores` of the samples that are called in it."""
     n, squares = len(scores), np.square(scores)
@@ -89,8 +90,11 @@ def find_loadings(
     parts, free = zip(*map_blocks(partial(_of_block, vectors), blocks, "Finding loadings"), strict=True)
     values = squares.sum(axis=0)
     noise = trailing_mean(values, trace, n)
+    signal = _signal(values, noise, n / sum(free))
+    in_loadings = signal + noise * genotypes.n_loci / calls.mean()  # Gaps make the loadings noisier.
     return Loadings(
         **{name: np.concatenate([part[name] for part in parts]) for name in PER_ROW},
-        shrinkage=_shrinkage(values, noise, n / sum(free), calls.mean() / genotypes.n_loci),
+        shrinkage=signal / in_loadings,
+        own_shrinkage=(signal + noise) / in_loadings if missing == "pairwise" else np.ones(len(values)),
         noise=noise * genotypes.n_loci / sum(free) / (values / n),
     )

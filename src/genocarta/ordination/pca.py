@@ -106,9 +106,9 @@ def principal_components(
     axes = len(pairs.values)
 
     ids, scores = genotypes.ids, pairs.scores
-    loadings = cache(partial(find_loadings, genotypes, scaled, screened.calls, scores, trace))
+    loadings = cache(partial(find_loadings, genotypes, scaled, screened.calls, scores, trace, missing))
     if screened.patchy is not None:
-        placed = place(screened.patchy, loadings(), screened.inherited(scores))
+        placed = place(screened.patchy, loadings(), *screened.inherited(scores))
         ids, scores = ids + screened.patchy.ids, np.vstack([scores, placed])
     names = tuple(f"PC{axis + 1}" for axis in range(axes))
 

@@ -34,7 +34,8 @@ class Estimates:
 
     scores: np.ndarray
     covariances: np.ndarray  #: (samples, axes, axes)
-    #: What corrects each score for shrinkage. It stops short where the score would be all noise.
+    #: What corrects each score for shrinkage. It is less where it would magnify noise, so that
+    #: newcomers spread as widely as their like among the reference.
     stretch: np.ndarray
 
 
@@ -66,7 +67,7 @@ def _estimates(genotypes: Genotypes, loadings: Loadings) -> Estimates:
     pulls = (inverse @ (parts[..., -1:] - parts[..., :-1] @ scores))[..., 0].transpose(1, 2, 0)
     covariances = pulls @ pulls.swapaxes(1, 2) * len(runs) / max(1, len(runs) - 1)
     noise = np.sqrt(loadings.noise * np.abs(inverse.diagonal(axis1=1, axis2=2)))
-    return Estimates(scores[..., 0], covariances, 1 / np.clip(noise, loadings.shrinkage, 1))
+    return Estimates(scores[..., 0], covariances, 1 / np.minimum(np.hypot(noise, loadings.shrinkage), 1))
 
 
 def least_squares(genotypes: Genotypes, loadings: Loadings) -> Estimates:
@@ -80,7 +81,12 @@ def least_squares(genotypes: Genotypes, loadings: Loadings) -> Estimates:
     return Estimates(*(np.concatenate([vars(each)[name] for each in found]) for name in vars(found[0])))
 
 
-def place(genotypes: Genotypes, loadings: Loadings, inherited: np.ndarray) -> np.ndarray:
-    """Scores on the reference samples' scale. `inherited` is what each shares with relatives among them."""
+def place(genotypes: Genotypes, loadings: Loadings, inherited: np.ndarray, twins: np.ndarray) -> np.ndarray:
+    """Scores on the reference samples' scale.
+
+    `inherited` is the part of each that it shares, noise and all, with relatives among them. `twins` marks
+    those that share everything.
+    """
     found = least_squares(genotypes, loadings)
-    return inherited + (found.scores - inherited) * found.stretch
+    scores = inherited + (found.scores - inherited * loadings.own_shrinkage) * found.stretch
+    return np.where(twins[:, None], found.scores / loadings.own_shrinkage, scores)

@@ -12,6 +12,7 @@ from genocarta.data.genotypes import Genotypes
 from genocarta.data.groups import group_sizes, label_names
 from genocarta.data.map import Map
 from genocarta.quality.chromosomes import could_be_human_codes, sex_chromosomes
+from genocarta.quality.kinship import DEGREES
 from genocarta.quality.ledger import PLACED, SET_ASIDE, USED, LocusLedger, SampleLedger
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
@@ -64,14 +65,16 @@ class Screened:
     #: Where relatives were dropped: an ID of `patchy`, an ID of `used` and their kinship.
     kin: tuple[tuple[str, str, float], ...] = ()
 
-    def inherited(self, scores: np.ndarray) -> np.ndarray:
-        """For each sample of `patchy`, its relatives' `scores`, each times the share of genome in common."""
+    def inherited(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each of `patchy`: its relatives' `scores` times the genome in common; whether it is a twin."""
         assert self.patchy is not None
         rows = {name: row for part in (self.used, self.patchy) for row, name in enumerate(part.ids)}
         sums = np.zeros((len(self.patchy.ids), scores.shape[1]))
+        twins = np.zeros(len(sums), bool)
         for placed, kept, kinship in self.kin:
+            twins[rows[placed]] |= kinship >= DEGREES["duplicate"]
             sums[rows[placed]] += 2 * kinship * scores[rows[kept]]
-        return sums
+        return sums, twins
 
     def in_order(self, points: Map) -> Map:
         """A map of the samples used and placed, in the order in which they were read."""

@@ -23,9 +23,14 @@ FALSE_ALARM = 0.001
 LEAST_OUTBRED = 0.2
 #: Kinship's standard error in unrelated pairs is this over the root of H, or more if loci are linked.
 UNLINKED_SPREAD = 0.6
+#: Past this spread loci are linked, and one shared haplotype can add that many of the further standard
+#: errors, or as much as the longest chromosome would.
+LINKED_SPREAD, HAPLOTYPE_ERRORS = 0.9, 20
 #: Every pair is first compared at evenly spaced loci, as many as give most samples this H. Those within
 #: GLANCE_MARGIN standard errors of the threshold are then compared at every locus.
 GLANCE_HETEROZYGOTES, GLANCE_MARGIN = 4000, 5
+#: Past this, chance reaches the kinship of duplicates.
+MOST_THRESHOLD = 0.4
 MOST_CANDIDATES = 2_000_000
 _SEGMENTS, _PROBES = 20, 100
 
@@ -75,19 +80,25 @@ def _spread(sums: np.ndarray) -> float:
     squares, heterozygous = squares[:, usable], heterozygous[:, usable]
     departures = squares / squares.sum(axis=0) - heterozygous / heterozygous.sum(axis=0)
     spreads = np.linalg.norm(departures, axis=0) / 2 * np.sqrt(heterozygous.sum(axis=0))
-    # What linkage adds counts double, since a few long shared haplotypes give kinship a long upper tail.
-    return max(UNLINKED_SPREAD, 2 * float(np.median(spreads)) - UNLINKED_SPREAD)
+    return max(UNLINKED_SPREAD, float(np.median(spreads)))
 
 
-def _candidates(genotypes: Genotypes, stride: int, bar: float) -> np.ndarray | None:
-    """Pairs, (2, pairs), that may reach CLOSE and `bar` over the root of H. None if there are too many."""
+def _by_one_haplotype(genotypes: Genotypes, spread: float, root: float) -> float:
+    """The kinship that distant cousins get from one long shared haplotype. `root` is that of a typical H."""
+    sizes = np.bincount(genotypes.loci.chromosome[genotypes.held()])
+    linkage = max(0, spread - LINKED_SPREAD) / root
+    return float(min(sizes.max() / sizes.sum() / 4, HAPLOTYPE_ERRORS * linkage))
+
+
+def _candidates(genotypes: Genotypes, stride: int, close: float, bar: float) -> np.ndarray | None:
+    """Pairs, (2, pairs), that may reach `close` and `bar` over the root of H. None if there are too many."""
     held = genotypes.held()
     glance = genotypes.with_loci(held & (np.cumsum(held) % stride == 0))
     margin = GLANCE_MARGIN * UNLINKED_SPREAD * (1 - 1 / stride) ** 0.5 + 1e-3
     found, n = [], len(genotypes.ids)
     for rows, columns, squares, heterozygous in king.every_pair(glance):
         root = np.sqrt(heterozygous)
-        least = np.maximum(CLOSE * root, bar / stride**0.5) - margin
+        least = np.maximum(close * root, bar / stride**0.5) - margin
         row, column = np.nonzero(squares < 2 * heterozygous - 4 * root * least)
         found.append((rows[row] * n + columns[column])[rows[row] > columns[column]])
         if sum(map(len, found)) > MOST_CANDIDATES:
@@ -95,13 +106,13 @@ def _candidates(genotypes: Genotypes, stride: int, bar: float) -> np.ndarray | N
     return np.array(np.divmod(np.unique(np.concatenate(found)), n))
 
 
-def _named(genotypes: Genotypes, pairs: np.ndarray, bar: float) -> list[Pair]:
+def _named(genotypes: Genotypes, pairs: np.ndarray, close: float, bar: float) -> list[Pair]:
     parts = [replace(genotypes, blocks=(block,)) for block in genotypes.blocks]
     squares, ours, theirs, opposite, loci = np.array(sum(map_blocks(partial(king.pair_sums, pairs), parts)))
     heterozygous = np.maximum(np.minimum(ours, theirs), 1e-9)
     kinship = 1 / 2 - squares / (4 * heterozygous)
     named = []
-    for row in np.flatnonzero(kinship >= np.maximum(CLOSE, bar / np.sqrt(heterozygous))):
+    for row in np.flatnonzero(kinship >= np.maximum(close, bar / np.sqrt(heterozygous))):
         first, second = sorted(genotypes.ids[sample] for sample in pairs[:, row])
         degree = next(name for name, least in DEGREES.items() if kinship[row] >= least)
         evidence = {"kinship": float(kinship[row]), "ibs0": float(opposite[row] / loci[row])}
@@ -124,15 +135,20 @@ def find_relatives(genotypes: Genotypes) -> Kinship:
     heterozygous = sums[:, 1:3].sum(axis=0).min(axis=0)
     if not np.median(heterozygous):
         return Kinship(skipped="it needs diploid genotypes")
-    bar = -NormalDist().inv_cdf(FALSE_ALARM / (n * (n - 1) / 2)) * _spread(sums)
-    threshold = max(CLOSE, bar / float(np.median(heterozygous)) ** 0.5)
-    if threshold > 0.45:
+    spread, root = _spread(sums), float(np.median(heterozygous)) ** 0.5
+    bar = -NormalDist().inv_cdf(FALSE_ALARM / (n * (n - 1) / 2)) * spread
+    haplotype = _by_one_haplotype(informative, spread, root)
+    threshold = max(CLOSE, haplotype + bar / root)
+    close = threshold if haplotype else CLOSE
+    if threshold > MOST_THRESHOLD:
         return Kinship(skipped="there are too few independent loci to tell even a duplicate from chance")
     stride = max(1, int(np.quantile(heterozygous, 0.1) // GLANCE_HETEROZYGOTES))
-    pairs = _candidates(informative, stride, bar)
+    pairs = _candidates(informative, stride, close, bar)
     if pairs is None:
         return Kinship(skipped=f"over {MOST_CANDIDATES:,} pairs look alike, as in a clonal species")
-    return Kinship(threshold=threshold, pairs=tuple(_named(informative, pairs, bar) if pairs.size else ()))
+    return Kinship(
+        threshold=threshold, pairs=tuple(_named(informative, pairs, close, bar) if pairs.size else ())
+    )
 
 
 def to_drop(pairs: tuple[Pair, ...], calls: dict[str, float]) -> set[str]:

@@ -86,13 +86,13 @@ def finding_sentence(finding: Finding, axes: Sequence[str]) -> str:
 
 def checks_section(findings: Sequence[Finding], columns: Sequence[str], axes: Sequence[str]) -> Section:
     """`columns` are those of the sheet that `axes` were checked against."""
-    failed = {(each.check, None) if each.column is None else ("column", each.column) for each in findings}
+    failed = {(each.check, "") if each.column is None else ("column", each.column) for each in findings}
     span = axes[0] if len(axes) == 1 else f"any of {axes[0]} to {axes[-1]}"
     passed = {
         ("column", "call rate"): f"Call rate does not explain {span}.",
         **{("column", name): f"The column {name!r} does not explain {span}." for name in columns},
-        ("few samples", None): "No axis rests on a few samples.",
-        ("sampling", None): "No site has so many samples that it outweighs the rest.",
+        ("few samples", ""): "No axis rests on a few samples.",
+        ("sampling", ""): "No site has so many samples that it outweighs the rest.",
     }
     details = [finding_sentence(each, axes) for each in findings]
     details += [sentence for key, sentence in passed.items() if key not in failed]
