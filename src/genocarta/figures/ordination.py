@@ -28,7 +28,7 @@ from genocarta.ordination.result import Ordination
 from genocarta.runtime.errors import InputError
 
 SIGNIFICANCE = 0.05
-#: More groups than this lie in heaps on two axes, where labels would hide them.
+#: More groups of samples than this lie in heaps on two axes, where labels would hide them.
 _MOST_LABELLED = 40
 
 
@@ -90,11 +90,9 @@ def scores(
         else:
             draw_basemap(ax, None, extent, axis_names=names)
         draw_points(ax, points, *looks, area=marker_area(len(points)), alpha=0.85)
-        places = points if len(shown) > 1 and len(symbols) <= _MOST_LABELLED else None
-        key = (
-            group_entries(labels, symbols)
-            if places is None
-            else name_groups(ax, labels, symbols, places, avoid=points)
-        )
+        if len(shown) > 1 and (len(symbols) <= _MOST_LABELLED or len(symbols) == len(points)):
+            key = name_groups(ax, labels, symbols, points, avoid=points)
+        else:
+            key = group_entries(labels, symbols)
         legends_below(ax, key)
     return figure_of(ax)

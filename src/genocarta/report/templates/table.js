@@ -15,6 +15,7 @@ function cellText(column, row) {
   const cell = cellOf(column, row);
   if (typeof cell === "string") return cell;
   if (column.role === "sheet") return String(cell);
+  if (cell && Math.abs(cell) < 1e-5) return cell.toExponential(2);
   return numberText(Math.abs(cell) >= 100 ? Math.round(cell) : Number(cell.toPrecision(3)));
 }
 
