@@ -17,7 +17,7 @@ import genocarta
 from genocarta.io.plink import MAGIC
 from genocarta.quality.kinship import find_relatives
 from genocarta.quality.ld import linked_loci
-from genocarta.runtime.parallel import using_threads
+from genocarta.runtime.resources import using
 
 SCREENS = {
     "kinship": lambda bed: len(find_relatives(genocarta.read_genotypes(bed)).pairs),
@@ -77,7 +77,7 @@ def auto():
 
 if __name__ == "__main__":
     jobs = {"kinship": kinship, "pruning": pruning, "linked": lambda: pruning(linked=True), "auto": auto}
-    with using_threads(None):
+    with using(None):
         if sys.argv[1:2] == ["--alone"]:
             SCREENS[sys.argv[2]](sys.argv[3])
         else:

@@ -99,9 +99,8 @@ def main(names):
             simulated(*SIMULATED[name], rng) if name in SIMULATED else public(Path(data) / PUBLIC[name], rng)
         )
         shares = [np.mean(ellipses), np.mean(circles)]
-        print(
-            f"| {name} | {len(circles):,} | {spread[0]:.2f} | {spread[1]:.2f} | {shares[0]:.0%} | {shares[1]:.0%} |"
-        )
+        cells = [f"{each:.2f}" for each in spread] + [f"{each:.0%}" for each in shares]
+        print(f"| {name} | {len(circles):,} | {' | '.join(cells)} |", flush=True)
         failed |= not 0.9 <= spread[0] <= 1.1 or min(shares) < 0.9
     return int(failed)
 

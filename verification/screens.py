@@ -17,7 +17,7 @@ from generators.study import Study
 
 import genocarta
 from genocarta.quality.kinship import find_relatives
-from genocarta.runtime.parallel import using_threads
+from genocarta.runtime.resources import using
 from genocarta.simulation.shapes import lattice
 
 RUNS, SAMPLES, INVERTED = 10, 120, 0.03
@@ -97,9 +97,8 @@ def trial(study, rng):
 
 
 def main(names):
-    print(
-        "| Design | False regions | Inversions named | Left on PC1-2 | False pairs | No screen | Duplicates | Parents |"
-    )
+    print("| Design | False regions | Inversions named | Left on PC1-2 ", end="")
+    print("| False pairs | No screen | Duplicates | Parents |")
     print("| --- " * 8 + "|")
     failed = False
     for name in names or DESIGNS:
@@ -111,5 +110,5 @@ def main(names):
 
 
 if __name__ == "__main__":
-    with using_threads(1):
+    with using(1):
         sys.exit(main(sys.argv[1:]))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from genocarta.api.populations import groups_or_sites
 from genocarta.api.roster import Roster
 from genocarta.data.groups import id_ranks
 from genocarta.ordination.method import by_population
@@ -18,9 +19,7 @@ from genocarta.runtime.phrases import counted
 
 def site_labels(roster: Roster, ids: tuple[str, ...]) -> np.ndarray | None:
     """Each sample's group or site, counted from 0. None if the sheet gives neither."""
-    from genocarta.api.fitting import permuted_together  # That module builds on the one that loads this.
-
-    together = permuted_together(roster, ids)
+    together = groups_or_sites(roster, ids)
     if together is None or not (roster.group_by or roster.sheet_for(ids).located.any()):
         return None
     return np.unique(together, return_inverse=True)[1]

@@ -27,7 +27,7 @@ class Loadings:
     values: np.ndarray  #: (rows, axes)
     #: For each axis, the share of its true score that plain least squares gives a newcomer.
     shrinkage: np.ndarray
-    #: The same for a reference sample, which does share its own noise. It is 1 if no call is missing.
+    #: The same for a reference sample, which does share its own noise. It is 1 if few calls are missing.
     own_shrinkage: np.ndarray
     #: For each axis, a column's variance about the axes, over the variance of the scores.
     noise: np.ndarray
@@ -81,7 +81,6 @@ def find_loadings(
     calls: np.ndarray,
     scores: np.ndarray,
     trace: float,
-    missing: str,
 ) -> Loadings:
     """Regress each column on the `scores` of the samples that are called in it."""
     n, squares = len(scores), np.square(scores)
@@ -95,6 +94,6 @@ def find_loadings(
     return Loadings(
         **{name: np.concatenate([part[name] for part in parts]) for name in PER_ROW},
         shrinkage=signal / in_loadings,
-        own_shrinkage=(signal + noise) / in_loadings if missing == "pairwise" else np.ones(len(values)),
+        own_shrinkage=np.ones(len(values)),
         noise=noise * genotypes.n_loci / sum(free) / (values / n),
     )

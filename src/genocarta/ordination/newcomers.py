@@ -52,5 +52,5 @@ def among_reference(
     row_of = {name: row for row, name in enumerate(reference_ids)}
     rows = np.array([row_of.get(name, -1) for name in ids])
     apart = np.square(found.scores - scores[rows]).sum(axis=1)
-    allowed = 3 * np.trace(found.covariances, axis1=1, axis2=2) + 0.1**2 * np.square(scores[rows]).sum(axis=1)
+    allowed = 3 * np.trace(found.covariances, axis1=1, axis2=2) + 0.2**2 * np.square(scores[rows]).sum(axis=1)
     return (rows >= 0) & (apart < allowed)

@@ -11,8 +11,8 @@ from genocarta.data.map import Map
 from genocarta.ordination import eigen, pairwise
 from genocarta.ordination.covariance import ImplicitCovariance, covariance_matrix
 from genocarta.ordination.eigen import Eigenpairs
-from genocarta.ordination.loadings import find_loadings
-from genocarta.ordination.placement import place
+from genocarta.ordination.loadings import Loadings, find_loadings
+from genocarta.ordination.placement import calibrated, place
 from genocarta.ordination.result import Ordination
 from genocarta.ordination.scaling import counted_and_standardised
 from genocarta.quality.filters import Screened
@@ -106,7 +106,12 @@ def principal_components(
     axes = len(pairs.values)
 
     ids, scores = genotypes.ids, pairs.scores
-    loadings = cache(partial(find_loadings, genotypes, scaled, screened.calls, scores, trace, missing))
+
+    @cache
+    def loadings() -> Loadings:
+        found = find_loadings(genotypes, scaled, screened.calls, pairs.scores, trace)
+        return calibrated(found, genotypes, screened.calls, pairs.scores)
+
     if screened.patchy is not None:
         placed = place(screened.patchy, loadings(), *screened.inherited(scores))
         ids, scores = ids + screened.patchy.ids, np.vstack([scores, placed])

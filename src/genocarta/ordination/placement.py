@@ -1,11 +1,12 @@
 """Placing samples on axes that they did not shape, by least squares on the loci they have."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from genocarta.data.genotypes import Genotypes
+from genocarta.data.groups import id_ranks
 from genocarta.data.shares import Shares
 from genocarta.ordination.loadings import Loadings, trailing_mean
 from genocarta.runtime.parallel import map_blocks, spans
@@ -15,6 +16,9 @@ from genocarta.runtime.progress import track
 MAX_STRETCH = 2
 #: Runs of neighbouring loci that are left out in turn to measure a position's uncertainty.
 SEGMENTS = 50
+#: With a call rate below this, the shrinkage is measured as well as modelled.
+FEW_GAPS = 0.9
+_CALIBRATING_SAMPLES = 200
 _CELLS_AT_ONCE = 1 << 21
 
 
@@ -67,7 +71,11 @@ def _estimates(genotypes: Genotypes, loadings: Loadings) -> Estimates:
     pulls = (inverse @ (parts[..., -1:] - parts[..., :-1] @ scores))[..., 0].transpose(1, 2, 0)
     covariances = pulls @ pulls.swapaxes(1, 2) * len(runs) / max(1, len(runs) - 1)
     noise = np.sqrt(loadings.noise * np.abs(inverse.diagonal(axis1=1, axis2=2)))
-    return Estimates(scores[..., 0], covariances, 1 / np.minimum(np.hypot(noise, loadings.shrinkage), 1))
+    return Estimates(
+        scores[..., 0],
+        covariances,
+        1 / np.minimum(np.hypot(noise, loadings.shrinkage), loadings.own_shrinkage),
+    )
 
 
 def least_squares(genotypes: Genotypes, loadings: Loadings) -> Estimates:
@@ -79,6 +87,16 @@ def least_squares(genotypes: Genotypes, loadings: Loadings) -> Estimates:
         for batch in track(batches, "Placing samples", len(batches))
     ]
     return Estimates(*(np.concatenate([vars(each)[name] for each in found]) for name in vars(found[0])))
+
+
+def calibrated(loadings: Loadings, reference: Genotypes, calls: np.ndarray, scores: np.ndarray) -> Loadings:
+    """With the further shrinkage that many gaps bring, measured by placing reference samples themselves."""
+    if calls.mean() >= FEW_GAPS * reference.n_loci:
+        return loadings
+    rows = np.argsort(id_ranks(reference.ids))[:: 1 + len(calls) // _CALIBRATING_SAMPLES]
+    placed, true = least_squares(reference.with_samples(rows), loadings).scores, scores[rows]
+    slopes = np.clip((placed * true).sum(axis=0) / (np.square(true).sum(axis=0) + 1e-30), 0.5, 1.5)
+    return replace(loadings, shrinkage=loadings.shrinkage * slopes, own_shrinkage=slopes)
 
 
 def place(genotypes: Genotypes, loadings: Loadings, inherited: np.ndarray, twins: np.ndarray) -> np.ndarray:

@@ -47,10 +47,9 @@ def _plink_ids(genotypes: Genotypes, ids: tuple[str, ...]) -> dict[str, list[str
     if genotypes.families is None:
         return {"#IID": ids}
     family = dict(zip(genotypes.ids, genotypes.families, strict=True))
-    joined = any("FID_IID" in note for note in genotypes.notes)
     return {
         "#FID": [family[name] for name in ids],
-        "IID": [name.removeprefix(f"{family[name]}_") for name in ids] if joined else ids,
+        "IID": [name.removeprefix(f"{family[name]}_") for name in ids] if genotypes.joined_ids else ids,
     }
 
 
