@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench verify
+.PHONY: demo test lint wheel bench verify
 
 demo: .venv/with-core
 	$(BIN)/genocarta demo
@@ -14,6 +14,13 @@ lint: .venv/with-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The built wheel, alone in a new environment, runs the demo from an empty folder.
+wheel: | $(BIN)/python
+	set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir "$$work" .; \
+	$(PYTHON) -m venv "$$work/env"; "$$work/env/bin/pip" install --quiet "$$work"/*.whl; \
+	mkdir "$$work/empty"; cd "$$work/empty"; "$$work/env/bin/genocarta" demo; test -s genocarta-demo/report.html
 
 bench: .venv/with-bench
 	$(BIN)/python benchmarks/run.py $(JOBS)

@@ -4,16 +4,20 @@ import os
 import subprocess
 import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from genocarta.data.packed import pack
 from genocarta.io.plink import MAGIC
+from genocarta.runtime.parallel import map_blocks, spans
+from genocarta.runtime.resources import using
 
 FOLDER = Path(os.environ.get("GENOCARTA_BENCH", Path(tempfile.gettempdir()) / "genocarta-benchmarks"))
 WAVES = 64
 CHROMOSOMES = 22
+_SHAPES = {"": "", "batch": ", a half-typed batch", "rare": ", mostly rare", "flat": ", no structure"}
 
 
 @dataclass(frozen=True)
@@ -23,14 +27,21 @@ class Study:
     samples: int
     loci: int
     missing: float = 0.01
-    seed: int = 1
+    seed: int = int(os.environ.get("GENOCARTA_BENCH_SEED", 1))
+    #: "", or what is unusual: "batch" (a quarter of the samples lack the same half of the loci), "rare"
+    #: (nine loci in ten are), or "flat" (no structure).
+    shape: str = ""
 
     def __str__(self) -> str:
-        return f"{self.samples:,} x {self.loci:,}"
+        return (
+            f"{self.samples:,} x {self.loci:,}"
+            + _SHAPES[self.shape]
+            + f", {self.missing:.0%} missing" * (self.missing > 0.1)
+        )
 
     @property
     def prefix(self) -> str:
-        prefix = FOLDER / f"{self.samples}-{self.loci}-{round(1000 * self.missing)}-{self.seed}"
+        prefix = FOLDER / f"{self.samples}-{self.loci}-{round(1000 * self.missing)}-{self.seed}{self.shape}"
         if not prefix.with_suffix(".tsv").exists():
             FOLDER.mkdir(parents=True, exist_ok=True)
             self._write(prefix)
@@ -54,22 +65,32 @@ class Study:
             )
         return path
 
+    def _calls(self, waves: np.ndarray, loci: slice) -> bytes:
+        rng = np.random.default_rng([self.seed, loci.start + 1])
+        mean = rng.uniform(0.06, 0.5, (loci.stop - loci.start, 1)).astype(np.float32)
+        mean[rng.random(len(mean)) < 0.9 * (self.shape == "rare")] /= 25
+        spread = 0.03 * np.sqrt(mean * (1 - mean)) * (self.shape != "flat")
+        frequency = (spread * rng.standard_normal((len(mean), WAVES), np.float32)) @ waves + mean
+        # Whole numbers are several times quicker to draw than floats.
+        bound = (frequency.clip(0, 0.99) * 65536).astype(np.uint16)
+        draws = rng.bit_generator.random_raw(bound.size).view(np.uint16).reshape(4, *bound.shape)
+        copies = (draws[0] < bound).view(np.int8) + (draws[1] < bound).view(np.int8)
+        copies |= -(draws[2] < round(65536 * self.missing)).view(np.int8)
+        if self.shape == "batch":
+            copies[::2, : self.samples // 4] = -1
+        return pack(copies).tobytes()
+
     def _write(self, prefix: Path) -> None:
         rng = np.random.default_rng(self.seed)
         places = rng.random((self.samples, 2)) * [1.5, 1]
         numbers, headings = np.geomspace(1.5, 24, WAVES), rng.uniform(0, np.pi, WAVES)
         phases = (places @ [np.cos(headings), np.sin(headings)]) * numbers + rng.uniform(0, 2 * np.pi, WAVES)
         waves = (np.cos(phases) / np.sqrt(numbers)).T.astype(np.float32)
-        with prefix.with_suffix(".bed").open("wb") as bed:
+        with prefix.with_suffix(".bed").open("wb") as bed, using():
             bed.write(MAGIC)
-            step = 1 + 2_000_000 // self.samples
-            for start in range(0, self.loci, step):
-                mean = rng.uniform(0.06, 0.5, (min(step, self.loci - start), 1)).astype(np.float32)
-                drift = rng.standard_normal((len(mean), WAVES), np.float32) @ waves
-                frequency = mean + 0.03 * np.sqrt(mean * (1 - mean)) * drift
-                copies = sum((rng.random(drift.shape, np.float32) < frequency).view(np.int8) for _ in "ab")
-                copies[rng.random(drift.shape, np.float32) < self.missing] = -1
-                bed.write(pack(copies).tobytes())
+            bed.writelines(
+                map_blocks(partial(self._calls, waves), spans(self.loci, 24 + 250_000 // self.samples))
+            )
         prefix.with_suffix(".fam").write_text(
             "".join(f"s{row} s{row} 0 0 0 -9\n" for row in range(self.samples))
         )

@@ -37,15 +37,15 @@ def similarity(theirs: str, **options: object) -> str:
     return f"t = {t:.6f}"
 
 
-def pca(study: Study, target: str, *flags: str, vcf: bool = False) -> None:
+def pca(study: Study, target: str, *flags: str, vcf: bool = False, maf: bool = False) -> None:
     require_fast_blas()
     path, source = (study.vcf, ["--vcf", study.vcf]) if vcf else (study.bed, ["--bfile", study.prefix])
     row(
         f"10 PCs{' from a .vcf.gz' * vcf}, {study}",
         ours("pca", path),
         function(partial(genocarta.pca, path)),
-        " ".join(["plink2 --pca 10", *flags]),
-        plink("plink2", *source, "--pca", 10, *flags),
+        " ".join(["plink2", *["--maf 0.05"] * maf, "--pca 10", *flags]),
+        plink("plink2", *source, *["--maf", 0.05] * maf, "--pca", 10, *flags),
         target,
         similarity(f"{THEIRS}.eigenvec", scale_axes=True),
     )
@@ -119,6 +119,17 @@ def repeated(name: str, method: str, study: Study) -> None:
     row(job, whole, None, f"{maps:,} runs of genocarta {method}", Timing(maps * rerun), "10x")
 
 
+def biobank(study: Study) -> None:
+    whole = timing.command(
+        timing.GENOCARTA, "run", study.bed, "--samples", study.sheet, "--out", OURS, "--quiet"
+    )
+    row(f"run with its report, {study}", whole, None, target="180 s")
+    scores = genocarta.read_map(OURS / "map.tsv").coordinates
+    capped = timing.command(timing.GENOCARTA, "pca", study.bed, "--memory", "1GB", "--out", OURS, "--quiet")
+    gap = np.abs(genocarta.read_map(OURS / "map.tsv").coordinates - scores).max()
+    row(f"pca --memory 1GB, {study}", capped, None, target="1 GB", agreement=f"scores within {gap:.0e}")
+
+
 def start_up() -> None:
     row("--help", timing.command(timing.GENOCARTA, "--help", warm_up=True), None, target="0.15 s")
     row(f"pca, {WOLVES}", ours("pca", WOLVES.bed), None, target="1.5 s")
@@ -136,6 +147,13 @@ JOBS = {
     "pca-vcf": partial(pca, Study(2504, 100_000, 0.002), "2.5x", vcf=True),
     "distance": partial(distance, Study(5000, 100_000), "4x"),
     "mds": partial(mds, EUROPE, "2x"),
+    "pca-wide": partial(pca, Study(50, 2_000_000), "2x"),
+    "pca-tall": partial(pca, Study(50_000, 5000), "2x", "approx"),
+    "pca-patchy": partial(pca, Study(1387, 100_000, 0.45), "2x"),
+    "pca-batch": partial(pca, Study(1387, 100_000, shape="batch"), "2x"),
+    "pca-rare": partial(pca, Study(1387, 400_000, shape="rare"), "2x", maf=True),
+    "pca-flat": partial(pca, Study(1387, 100_000, shape="flat"), "2x"),
+    "biobank": partial(biobank, Study(100_000, 100_000)),
     "procrustes": partial(procrustes, 1387, "100x"),
     "mantel": partial(mantel, 1000, "2.5x"),
     **{

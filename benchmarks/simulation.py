@@ -17,7 +17,7 @@ import msprime
 import numpy as np
 
 import genocarta
-from genocarta.runtime.parallel import thread_count
+from genocarta.runtime.resources import current
 from genocarta.simulation.sampling import central
 from genocarta.simulation.shapes import lattice
 
@@ -83,7 +83,7 @@ def large():
 
 if __name__ == "__main__":
     genocarta.simulate(line=2, loci=1)  # Compiles.
-    print(f"{f'On {thread_count()} threads':<66}{'ours':>10}{'msprime':>12}")
+    print(f"{f'On {current().threads} threads':<66}{'ours':>10}{'msprime':>12}")
     for name, job in {"paper": paper, "large": large}.items():
         if name in sys.argv[1:] or len(sys.argv) == 1:
             job()

@@ -197,11 +197,11 @@ def main() -> int:
     os.environ.update(NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=str(arguments.keep / "kernels"))
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     warnings.simplefilter("error", RuntimeWarning)
-    from genocarta.runtime.parallel import using_threads
+    from genocarta.runtime.resources import using
 
     print("| Format | Read | Refused | Failed |\n| --- | --- | --- | --- |")
     failures = 0
-    with using_threads(1):
+    with using(1):
         for name, files in (genotype_seeds() | other_seeds()).items():
             outcomes = fuzz(name, files, arguments.cases, arguments.seed, arguments.keep)
             print(

@@ -158,7 +158,7 @@ def test_an_option_of_the_other_method_is_refused_not_ignored():
 def test_each_command_has_an_example_and_a_function_with_the_same_options(name):
     assert f"Example: genocarta {name}" in cli(name, "--help").stdout
     options = {parameter.name for parameter in main.commands[name].params} - {"quiet"}
-    assert options == set(inspect.signature(getattr(genocarta, name)).parameters)
+    assert options == set(inspect.signature(getattr(genocarta, name)).parameters) - {"client"}
 
 
 def test_help_loads_no_numerical_library():

@@ -100,7 +100,7 @@ def test_numbers_are_formatted_as_python_formats_them():
         ([[0, 2, 1], [2, 0, 1]], {"metric": "nei"}, "s000 and s001 have no allele in common"),
         ([[0, 2, 1], [2, 0, 1]], {"metric": "fst"}, "Fst compares populations"),
         ([[0, 2, 1], [2, 0, 1]], {"unit": "population"}, "needs to know each sample's population"),
-        ([[0, 1] * 13_000], {}, "the limit is 25,000 points"),
+        ([[0, 1] * 13_000], {"memory": "8GB"}, "26,000 points would need 21.6 GB"),
     ],
 )
 def test_impossible_requests_name_their_cause(calls, options, message):

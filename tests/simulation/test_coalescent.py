@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from genocarta import InputError
-from genocarta.runtime.parallel import using_threads
+from genocarta.runtime.resources import using
 from genocarta.simulation.coalescent import simulate_genotypes
 from genocarta.simulation.genealogies import Genealogies, random_states
 from genocarta.simulation.migration import anisotropic, varying, with_barrier, with_link
@@ -115,7 +115,7 @@ def test_every_marker_varies_and_is_common_enough(demes, min_maf, bands):
 
 def test_a_seed_gives_one_result_on_any_number_of_threads():
     def draw(threads, seed):
-        with using_threads(threads):
+        with using(threads):
             return copies_of(simulate_genotypes(lattice(8, 8), np.arange(64), 1500, seed=seed))
 
     first = draw(1, 5)

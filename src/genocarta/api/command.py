@@ -1,7 +1,8 @@
 """What every public function has in common: checked options, threads, provenance and an output folder."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import MISSING
 from functools import wraps
 from pathlib import Path
@@ -10,10 +11,11 @@ from typing import Any, TypeVar
 from genocarta.api.report import write_report
 from genocarta.api.result import Result
 from genocarta.io.output import OutputFolder
+from genocarta.runtime.cluster import cluster_at
 from genocarta.runtime.options.base import Spec, declared
 from genocarta.runtime.options.groups import Common
-from genocarta.runtime.parallel import using_threads
 from genocarta.runtime.provenance import Provenance
+from genocarta.runtime.resources import parse_memory, using
 
 O = TypeVar("O", bound=Common)  # noqa: E741
 R = TypeVar("R", bound=Result)
@@ -48,6 +50,17 @@ def _parameter_docs(options: type[Common]) -> str:
     return "\n".join(["Parameters", "----------", *entries])
 
 
+@contextmanager
+def _resources(options: Common) -> Iterator[None]:
+    memory = getattr(options, "memory", None)
+    limit = None if memory is None else parse_memory(memory)
+    with (
+        cluster_at(getattr(options, "scheduler", None), getattr(options, "client", None)) as cluster,
+        using(options.threads, limit, cluster),
+    ):
+        yield
+
+
 def command(options: type[O]) -> Callable[[Callable[[O, Provenance], R]], Callable[..., R]]:
     """Make a public function, with a keyword for each of `options`, out of one that does the work."""
     signature = _signature(options)
@@ -59,7 +72,7 @@ def command(options: type[O]) -> Callable[[Callable[[O, Provenance], R]], Callab
             provenance = Provenance.capture(work.__name__, chosen)
             inputs = [Path(each.path) for each in provenance.inputs]
             folder = None if chosen.out is None else OutputFolder(chosen.out, inputs, _USUAL_OUTPUTS)
-            with using_threads(chosen.threads):
+            with _resources(chosen):
                 result = work(chosen, provenance)
                 if folder:
                     with folder.writing() as stage:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from genocarta.api.ordinate import Analysis
-from genocarta.api.populations import groups_or_sites as permuted_together  # noqa: F401
 from genocarta.api.result import Result
 from genocarta.api.targets import geography_of
 from genocarta.comparison.compare import compare_with

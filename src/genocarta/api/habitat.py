@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from genocarta.api.roster import Roster, read_roster, sheet_ids
+from genocarta.api.roster import Roster, read_roster, sheet_from
 from genocarta.data.sheet import SampleSheet
 from genocarta.io.text import read_text
 from genocarta.runtime.errors import InputError
@@ -28,7 +28,8 @@ _POINT_PAIRS = range(4, 1_000_000, 2)
 
 def sheet_roster(options: Sheet) -> Roster:
     """The roster of a sheet that has no genotypes to be joined to."""
-    return read_roster(options, sheet_ids(options) or (), None, "the sheet", need_coordinates=True)
+    sheet = sheet_from(options)
+    return read_roster(options, sheet.ids, None, sheet.source, need_coordinates=True)
 
 
 def given(options: Options, *names: str) -> list[str]:

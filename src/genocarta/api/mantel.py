@@ -25,7 +25,7 @@ from genocarta.ordination.distances import Distance
 from genocarta.ordination.method import EVERY_LOCUS, MdsMethod
 from genocarta.quality.ledger import SET_ASIDE, USED, SampleLedger
 from genocarta.report.distances import mantel_section
-from genocarta.report.ordination import METRIC_NAMES
+from genocarta.report.methods import METRIC_NAMES
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.commands import RunOptions
 from genocarta.runtime.options.comparisons import MantelOptions
@@ -93,7 +93,7 @@ def with_mantel(result: Result, analysis: Analysis, target: Target, options: Run
         test = _test(first, second, target, rows, options)
     except InputError as error:
         return result.adding(warnings=[f"There is no Mantel test: {error.problem}"])
-    test = replace(test, subset=len(rows) < np.count_nonzero(units != NO_GROUP))
+    test = replace(test, subset=len(rows) < int((units != NO_GROUP).sum()))
     section = mantel_section(test, METRIC_NAMES[distance.metric], name, headline=False)
     return result.adding(section, mantel=test, notes=result.notes + tested_note("r", test.r, test.tested_r))
 

@@ -24,8 +24,8 @@ from genocarta.runtime.provenance import Provenance
 def _is_matrix(source: Any) -> bool:
     if isinstance(source, str | os.PathLike):
         return holds_distances(os.fspath(source))
-    if len(shape := getattr(source, "shape", ())) == 2:
-        return shape[0] == shape[1] and not np.asarray(source).diagonal().any()
+    if getattr(source, "ndim", None) == 2:
+        return len(source) == source.shape[1] and not np.asarray(source).diagonal().any()
     return isinstance(source, DistanceMatrix)
 
 

@@ -85,8 +85,8 @@ class _Sweeper:
             seed=options.seed,
             groups=roster.labels(points.ids),
         )
-        found = {"t": fit.t, "p_value": fit.p_value, "rv": rv.coefficient, "rv_p_value": rv.p_value}
-        return replace(step, loci=part.loci.used, alignment=fit.alignment, **found), target.warnings
+        step = replace(step, loci=part.loci.used, t=fit.t, p_value=fit.p_value, alignment=fit.alignment)
+        return replace(step, rv=rv.coefficient, rv_p_value=rv.p_value), target.warnings
 
     def step(self, groups: tuple[str, ...], chosen: tuple[float, np.ndarray]) -> tuple[Step, tuple[str, ...]]:
         cutoff, rows = chosen
@@ -142,9 +142,11 @@ def sweep(options: SweepOptions, provenance: Provenance) -> SweepResult:
     chosen = [(each, np.flatnonzero(values < each if keep == "below" else values > each)) for each in cutoffs]
 
     redo = None if by_population(options) else Redo.of(whole, method, None, options.dims)
-    sweeper = _Sweeper(study, options, whole, method, redo, reference)
+    sweeper = _Sweeper(study, replace(options, client=None), whole, method, redo, reference)
     groups = study.roster.labels(whole.used.ids) or ("",) * len(values)
-    steps, cautions = zip(*map_blocks(partial(sweeper.step, groups), chosen, "Trying cut-offs"), strict=True)
+    steps, cautions = zip(
+        *map_blocks(partial(sweeper.step, groups), chosen, "Trying cut-offs", replicates=True), strict=True
+    )
     found = Sweep(
         by=options.by, keep=keep, target="geography" if reference is None else "the other map", steps=steps
     )

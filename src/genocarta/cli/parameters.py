@@ -36,6 +36,7 @@ def parameters(options: type[Options], default_out: str) -> list[click.Parameter
         *(
             _parameter(name, default_out if name == "out" else default, spec)
             for name, default, spec in declared(options)
+            if spec.kind is not object
         ),
         click.Option(["--quiet"], is_flag=True, help="Print only warnings and errors."),
     ]

@@ -41,10 +41,12 @@ def clear_clusters(locations: np.ndarray, planar: bool, units: np.ndarray) -> np
         labels = tight_clusters(group_means(centres, labels), width * span, np.arange(count))[labels]
         previous, count = count, labels.max() + 1
         last_fall, fall = fall, previous / count
-        if width == _WIDTHS[-1]:
+        if not in_an_area:
+            clear = fall <= _PLATEAU and previous * width <= _SPARSE
+        elif width == _WIDTHS[-1]:
             clear = previous * _WIDTHS[-2] <= _SPARSE
         else:  # Among sites scattered over an area the fall only steepens; it eases at real clusters.
-            clear = fall <= _PLATEAU or (in_an_area and fall <= min(2, last_fall / _EASING))
+            clear = fall <= _PLATEAU or fall <= min(2, last_fall / _EASING)
         if clear and 3 * previous <= distinct:
             return np.where(units == NO_GROUP, NO_GROUP, labels[units])
     return None

@@ -8,13 +8,13 @@ import numpy as np
 
 from genocarta.data.block import AlleleCounts, Mismatches, PairTerm
 from genocarta.kernels.dense import add_mismatches, count_shares, standardise
-from genocarta.runtime.parallel import spans
+from genocarta.runtime.parallel import Portable, spans
 
 BLOCK_CELLS = 1 << 21
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class DenseBlock:
+class DenseBlock(Portable):
     """Every allele of a locus has a row, so a locus's rows of `copies` add up to its `ploidy`."""
 
     copies: np.ndarray  #: (alleles, samples), C-contiguous uint8 or float32; 0 where missing.
@@ -101,7 +101,7 @@ class DenseBlock:
 
 
 @dataclass(frozen=True, eq=False)
-class DenseColumns:
+class DenseColumns(Portable):
     block: DenseBlock
     centre: np.ndarray
     factor: np.ndarray

@@ -6,23 +6,18 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from genocarta.data.ids import require_unique
-from genocarta.runtime.errors import InputError
+from genocarta.runtime.resources import require_memory
 
 if TYPE_CHECKING:
     import pandas as pd
 
-#: The work takes about 32 bytes a pair, which is 20 GB at this many points.
-MAX_POINTS = 25_000
+#: What computing distances, or a map from them, takes at its peak.
+BYTES_PER_PAIR = 32
 
 
 def require_room(points: int, source: str) -> None:
-    if points > MAX_POINTS:
-        raise InputError(
-            f"distances among {points:,} points would need {32 * points**2 / 1e9:,.0f} GB of memory; "
-            f"the limit is {MAX_POINTS:,} points.",
-            file=source,
-            hint="use PCA, which needs no such matrix, or --unit population.",
-        )
+    hint = "use PCA, which needs no such matrix, or --unit population."
+    require_memory(BYTES_PER_PAIR * points**2, f"distances among {points:,} points", hint, source)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

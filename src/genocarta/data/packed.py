@@ -8,12 +8,13 @@ import numpy as np
 
 from genocarta.data.block import AlleleCounts, Mismatches, PairTerm
 from genocarta.data.dense import DenseBlock
+from genocarta.data.mapped import FileRows
 from genocarta.kernels import packed as kernels
 from genocarta.kernels import planes
 from genocarta.kernels.loadings import transposed_times
 from genocarta.kernels.overlaps import Overlaps
 from genocarta.kernels.planes import CARRIER, HOMOZYGOTE, UNCALLED
-from genocarta.runtime.parallel import spans
+from genocarta.runtime.parallel import Portable, spans
 
 BLOCK_CALLS = 1 << 24
 #: The counted allele's share under each code. A haploid call is stored as a homozygote.
@@ -31,16 +32,25 @@ def _add_mismatches(overlaps: Overlaps, rows: slice, totals: np.ndarray) -> None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class PackedBlock:
+class PackedBlock(Portable):
     """A view of calls in .bed coding. Subsets share the bytes, which may be a mapped file.
 
     Alleles are ordered as the counted allele of every locus, then the other allele of every locus.
     """
 
-    packed: np.ndarray  #: Read-only uint8 (stored loci, ceil(stored samples / 4)).
+    store: np.ndarray | FileRows  #: uint8 (stored loci, ceil(stored samples / 4)).
     rows: np.ndarray  #: The stored loci in view.
     samples: np.ndarray  #: The stored samples in view, each at most once.
     loci: np.ndarray
+
+    @property
+    def packed(self) -> np.ndarray:
+        """Always read-only, as a mapped file is, so that kernels compile once."""
+        if isinstance(self.store, FileRows):
+            return self.store.read()
+        view = self.store.view()
+        view.flags.writeable = False
+        return view
 
     def counts(self) -> AlleleCounts:
         two, _, one, none = kernels.count_codes(self.packed, self.rows, self.samples)
@@ -114,7 +124,7 @@ class PackedBlock:
 
 
 @dataclass(frozen=True, eq=False)
-class PackedColumns:
+class PackedColumns(Portable):
     block: PackedBlock
     values: np.ndarray  #: (loci, 4): the standardised value of each code.
     factor: np.ndarray
@@ -141,12 +151,10 @@ class PackedColumns:
 
 def packed_blocks(packed: np.ndarray, n_samples: int, loci: np.ndarray) -> list[PackedBlock]:
     """Cut rows in .bed coding into blocks of a size that suits threads."""
-    packed = packed.view()
-    packed.flags.writeable = False  # As a mapped file is, so that kernels compile once.
-    samples = np.arange(n_samples)
+    store, samples = FileRows.behind(packed) or packed, np.arange(n_samples)
     step = int(np.clip(BLOCK_CALLS // n_samples, 4096, 16384)) // 64 * 64
     return [
-        PackedBlock(packed=packed[span], rows=np.arange(len(loci[span])), samples=samples, loci=loci[span])
+        PackedBlock(store=store[span], rows=np.arange(len(loci[span])), samples=samples, loci=loci[span])
         for span in spans(len(packed), step)
     ]
 

@@ -49,7 +49,7 @@ def numbered_calls(array: Any, source: str, allele_counts: np.ndarray | None = N
         return list(in_chunks(lambda part: numbered_rows(alleles[part]), len(flat), n_samples * ploidy, None))
 
     chunks = map_blocks(rows, spans(n_loci, stored), "Reading calls")
-    return gather([part for chunk in chunks for part in chunk], n_samples)
+    return gather((part for chunk in chunks for part in chunk), n_samples)
 
 
 def _coded(array: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.loci import Loci, Locus, counted_first
-from genocarta.io.calls import UNCALLED, Rows, gather, in_chunks, numbered_rows
+from genocarta.io.calls import UNCALLED, Gatherer, Rows, in_chunks, numbered_rows
 from genocarta.io.chunks import read_chunks
 from genocarta.io.text import COPY_AGAIN, MAX_LINE_BYTES, read_bytes
 from genocarta.io.vcf import MAX_HEADER_BYTES, no_calls, sample_ids
@@ -129,14 +129,15 @@ def _details(names: bytes, positions: np.ndarray) -> list[Locus]:
 
 def read_bcf(path: Path) -> Genotypes:
     header = _read_header(path)
-    keys_met, tables, names, rows = np.zeros(max(header.keys) + 1, bool), [], [], list[Rows]()
+    keys_met, tables, names, gatherer = np.zeros(max(header.keys) + 1, bool), [], [], Gatherer()
     for walk, coded in map_blocks(lambda walk: (walk, list(_rows(walk, header))), _walks(header, keys_met)):
-        rows += coded
+        for rows in coded:
+            gatherer.add(rows)
         tables.append(walk.table[: records.FAILED + 1])
         names.append(walk.names)
     keys = [header.keys.get(number, "") for number in np.flatnonzero(keys_met).tolist()]
     if "GT" not in keys:
-        raise no_calls(path, keys if rows else None)
+        raise no_calls(path, keys if any(table.size for table in tables) else None)
     contigs, positions, _, failed = np.concatenate(tables, axis=1)
     positions = positions.astype(np.int32) + 1
     used, which = np.unique(contigs, return_inverse=True)
@@ -144,4 +145,4 @@ def read_bcf(path: Path) -> Genotypes:
     loci = Loci.on(
         [header.contigs[number] for number in used.tolist()], which, details, failed > 0, positions
     )
-    return gather(rows, len(header.ids)).genotypes(header.ids, loci, source=str(path))
+    return gatherer.calls(len(header.ids)).genotypes(header.ids, loci, source=str(path))

@@ -1,7 +1,7 @@
 """Arrays of calls into blocks, a chunk of loci at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ from genocarta.data.dense import DenseBlock, dense_blocks
 from genocarta.data.genotypes import Genotypes, MarkerKind
 from genocarta.data.loci import Loci
 from genocarta.data.packed import pack, packed_blocks
+from genocarta.io.spool import Spool
 from genocarta.runtime.parallel import map_blocks, spans
 from genocarta.runtime.phrases import counted
 
@@ -104,19 +105,36 @@ def marker_kind(blocks: Sequence[Block]) -> MarkerKind:
     return "multiallelic" if 2 * rich >= sum(len(block.loci) for block in blocks) else "snp"
 
 
-def gather(parts: Sequence[Rows], n_samples: int, kind: MarkerKind | None = None) -> Calls:
-    packed, copies, ploidy, sizes = (
-        np.concatenate([getattr(part, name) for part in parts])
-        for name in ("packed", "copies", "ploidy", "dense_alleles")
-    )
-    dense = np.flatnonzero(sizes)
-    blocks: tuple[Block, ...] = (
-        *packed_blocks(packed, n_samples, np.flatnonzero(sizes == 0)),
-        *dense_blocks(copies, ploidy, np.repeat(np.arange(len(dense)), sizes[dense]), dense),
-    )
-    half_calls = sum(part.half_calls for part in parts)
-    note = f"Counted {counted(half_calls, 'half call')} such as ./1 as missing."
-    return Calls(kind or marker_kind(blocks), blocks, (note,) * bool(half_calls))
+class Gatherer:
+    """Takes `Rows` in order, as they are read."""
+
+    def __init__(self) -> None:
+        self._packed, self._rest = Spool(), list[Rows]()
+
+    def add(self, part: Rows) -> None:
+        self._packed.add(part.packed)
+        self._rest.append(replace(part, packed=np.empty(0, np.uint8)))
+
+    def calls(self, n_samples: int, kind: MarkerKind | None = None) -> Calls:
+        copies, ploidy, sizes = (
+            np.concatenate([getattr(part, name) for part in self._rest])
+            for name in ("copies", "ploidy", "dense_alleles")
+        )
+        dense = np.flatnonzero(sizes)
+        blocks: tuple[Block, ...] = (
+            *packed_blocks(self._packed.rows(), n_samples, np.flatnonzero(sizes == 0)),
+            *dense_blocks(copies, ploidy, np.repeat(np.arange(len(dense)), sizes[dense]), dense),
+        )
+        half_calls = sum(part.half_calls for part in self._rest)
+        note = f"Counted {counted(half_calls, 'half call')} such as ./1 as missing."
+        return Calls(kind or marker_kind(blocks), blocks, (note,) * bool(half_calls))
+
+
+def gather(parts: Iterable[Rows], n_samples: int, kind: MarkerKind | None = None) -> Calls:
+    gatherer = Gatherer()
+    for part in parts:
+        gatherer.add(part)
+    return gatherer.calls(n_samples, kind)
 
 
 def all_packed(packed: np.ndarray, n_samples: int) -> Calls:

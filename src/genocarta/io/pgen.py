@@ -77,10 +77,11 @@ def read_pgen(path: Path) -> Genotypes:
     chunks = spans(len(loci), max(1, CHUNK_CELLS // n_samples))
     try:
         with require("pgenlib", path).PgenReader(os.fsencode(path), allele_idx_offsets=offsets) as reader:
-            rows = [
+            rows = (
                 _rows(reader, span, n_samples, alleles[span].max() > 2)
                 for span in track(chunks, f"Reading {path.name}", len(chunks))
-            ]
+            )
+            calls = gather(rows, n_samples)
     except RuntimeError as error:
         raise InputError(
             f"pgenlib cannot decode it ({str(error).strip()}).",
@@ -88,4 +89,4 @@ def read_pgen(path: Path) -> Genotypes:
             hint=f"{COPY_AGAIN} If plink2 reads it, convert it with: {_conversion(path)}",
         ) from error
     note = f"Used the hard calls of {path}, not any dosages that it may hold."
-    return samples.with_calls(gather(rows, n_samples), loci, str(path), note)
+    return samples.with_calls(calls, loci, str(path), note)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.ids import require_unique
-from genocarta.io.calls import Rows, gather
+from genocarta.io.calls import Gatherer, Rows
 from genocarta.io.chunks import Chunk, read_chunks
 from genocarta.io.locus_lines import Fields, list_loci
 from genocarta.io.text import COPY_AGAIN, MAX_LINE_BYTES, decode, line_too_long, open_bytes
@@ -141,15 +141,16 @@ def no_calls(path: Path, format_keys: Sequence[str] | None) -> InputError:
 def read_vcf(path: Path) -> Genotypes:
     """Genotypes from the GT field. Biallelic haploid and diploid loci are packed, the rest dense."""
     header = _read_header(path)
-    scans, lines = [], header.lines
+    gatherer, records, lines, with_gt = Gatherer(), [], header.lines, False
     for scan in _scans(header):
         lines += scan.lines
         if scan.outcome != scanner.DONE:
             raise _fault(scan, header, lines + 1)
-        scans.append(scan)
-    if not any(scan.with_gt for scan in scans):
+        gatherer.add(Rows(scan.packed, scan.copies, scan.ploidy, scan.dense_alleles, scan.half_calls))
+        records.append(scan.records)
+        with_gt |= bool(scan.with_gt)
+    if not with_gt:
         cells = header.first_locus.decode(errors="replace").split("\t")
         raise no_calls(path, cells[FIXED_COLUMNS - 1].split(":") if len(cells) >= FIXED_COLUMNS else None)
-    rows = [Rows(s.packed, s.copies, s.ploidy, s.dense_alleles, s.half_calls) for s in scans]
-    loci = list_loci(b"".join(scan.records for scan in scans), _RECORD, path, header.lines + 1)
-    return gather(rows, len(header.ids)).genotypes(header.ids, loci, source=str(path))
+    loci = list_loci(b"".join(records), _RECORD, path, header.lines + 1)
+    return gatherer.calls(len(header.ids)).genotypes(header.ids, loci, source=str(path))

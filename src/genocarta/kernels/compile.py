@@ -1,6 +1,7 @@
 """The one place that sets numba's options."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
@@ -14,7 +15,11 @@ from genocarta.runtime.progress import notice
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first use and cache on disk. Kernels release the GIL; `map_blocks` threads them."""
     # Letting sums be regrouped is what lets them be vectorised; NaN and infinity keep their meaning.
-    return numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
+    # With no folder that can be written to, each run compiles afresh.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -189,7 +189,7 @@ class Overlaps:
         picks, ends = np.empty(lengths.sum() + 8 * count, np.uint32), np.zeros(count + 1, np.intp)
         _list_picks(self.sets, np.array(pairs), rows.start, self.columns.shape[1] - WORD_LANES, picks, ends)
         room = lengths.max() + 128
-        in_order = np.arange(0, room, WORD_LANES, np.uint32)
+        in_order = np.arange(0, room, WORD_LANES, dtype=np.uint32)
         scratch = (aligned_zeros(room, np.uint64), in_order, aligned_zeros(_DIGITS * WORD_LANES, np.uint64))
         offsets = np.zeros(count) if offsets is None else offsets.astype(float)
         _add_counts(self.columns, picks, ends, weights, offsets, scratch, totals)

@@ -1,6 +1,6 @@
 """Genetic distances. Each is a formula on sums over the loci called in both of a pair."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import methodcaller
@@ -13,7 +13,7 @@ from genocarta.data.genotypes import Genotypes
 from genocarta.kernels.matrices import add_transpose
 from genocarta.quality.overlap import thin_limit
 from genocarta.runtime.errors import InputError
-from genocarta.runtime.parallel import map_blocks, spans, sum_blocks
+from genocarta.runtime.parallel import map_blocks, spans, sum_batches, sum_blocks
 from genocarta.runtime.phrases import counted, listed
 from genocarta.runtime.progress import track
 
@@ -31,9 +31,8 @@ def _add_strip(adders: list[Mismatches], totals: np.ndarray, rows: slice) -> Non
         add(rows, totals[:, rows])
 
 
-def _mismatch_sums(genotypes: Genotypes) -> np.ndarray:
+def _one_way_sums(n: int, blocks: Sequence[Block]) -> np.ndarray:
     # Threads take rows, not blocks, so that there is only ever one samples x samples array.
-    n, blocks = len(genotypes.ids), genotypes.blocks
     totals, batches = np.zeros((2, n, n)), spans(len(blocks), _BLOCKS_AT_ONCE)
     strips = spans(n, min(_ROWS_AT_ONCE, 16 + n // 8))[::-1]
 
@@ -43,6 +42,11 @@ def _mismatch_sums(genotypes: Genotypes) -> np.ndarray:
             yield from map_blocks(partial(_add_strip, adders, totals), strips)
 
     list(track(strips_done(), "Comparing samples", len(batches) * len(strips)))
+    return totals
+
+
+def _mismatch_sums(genotypes: Genotypes) -> np.ndarray:
+    totals = sum_batches(partial(_one_way_sums, len(genotypes.ids)), genotypes.blocks, "Comparing samples")
     list(map_blocks(add_transpose, totals))
     return totals
 

@@ -80,18 +80,19 @@ def iterate(
     n, step = start.shape
     wanted_sweeps = -(-axes // step)
     last_sweep = min(MAX_SWEEPS + 4 * wanted_sweeps, n // step)
-    basis, images = np.empty((last_sweep * step, n)), np.empty((last_sweep * step, n))
+    basis = np.empty((last_sweep * step, n))
     projected = np.zeros((len(basis), len(basis)))
     image = start.T
     for sweep in track(count(1), "Finding the axes"):
         new, size = slice((sweep - 1) * step, sweep * step), sweep * step
         basis[new] = _orthonormal(image, basis[: new.start])
-        image = images[new] = times(basis[new].T).T
+        image = times(basis[new].T).T
         projected[new, :size] = image @ basis[:size].T
         ritz_values, turns = np.linalg.eigh(projected[:size, :size], UPLO="L")
         values, mixtures = ritz_values[::-1][:axes], turns[:, ::-1][:, :axes].T
-        vectors = mixtures @ basis[:size]
-        errors = np.linalg.norm(mixtures @ images[:size] - values[:, None] * vectors, axis=1)
+        # Earlier images lie within the basis, so only what the last one adds to it is left unexplained.
+        image = image - projected[new, :size] @ basis[:size]
+        errors = np.linalg.norm(mixtures[:, new] @ image, axis=1)
         residuals = errors / np.maximum(np.abs(values), 1e-3 * np.abs(ritz_values).max() + 1e-300)
         in_noise = values < (1 + NOISE_MARGIN) * ritz_values[max(0, size - axes - 6)]
         allowed = np.where(in_noise & (sweep >= PATIENCE), NOISE_TOLERANCE * tolerance / TOLERANCE, tolerance)
@@ -99,7 +100,9 @@ def iterate(
             break
     # From a random start, the Ritz values are the nodes of a Gauss quadrature over the whole spectrum.
     multiplicities = np.square(turns[:step]).sum(axis=0) * n / step
-    return Eigenpairs(values, vectors.T, residuals, None, multiplicities @ np.maximum(-ritz_values, 0))
+    return Eigenpairs(
+        values, (mixtures @ basis[:size]).T, residuals, None, multiplicities @ np.maximum(-ritz_values, 0)
+    )
 
 
 def leading(matrix: np.ndarray, axes: int, start: np.ndarray, *, warm: bool = False) -> Eigenpairs:

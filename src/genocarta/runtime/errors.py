@@ -1,6 +1,8 @@
 """The error that bad input raises."""
 
+from functools import partial
 from os import PathLike
+from typing import Any
 
 
 class InputError(ValueError):
@@ -13,3 +15,7 @@ class InputError(ValueError):
         self.problem = f"{where}: {cause}" if where else cause
         self.hint = hint
         super().__init__(f"{self.problem}\nhint: {hint}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can come back from another process."""
+        return partial(InputError, hint=self.hint), (self.problem,)

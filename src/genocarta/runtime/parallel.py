@@ -1,88 +1,101 @@
-"""Mapping a function over blocks of work on threads.
+"""Mapping a function over blocks of work, on threads or on a cluster.
 
 Results come back in order and the blocks never depend on the thread count, so neither does any sum.
 """
 
-import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from genocarta.runtime.progress import track
+from genocarta.runtime.resources import current, work_alone
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_threads: ContextVar[int | None] = ContextVar("threads", default=None)
+
+class Portable:
+    """A block of loci. Work on a sequence of these goes to the cluster, if there is one."""
 
 
-def thread_count() -> int:
-    """Threads to use here: as requested, else the cores this process may run on."""
-    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return _threads.get() or available or 1
+def _are_portable(items: Iterable[Any]) -> bool:
+    """Several blocks, or tuples that hold one."""
+    if not isinstance(items, Sequence) or len(items) < 2:
+        return False
+    return any(
+        isinstance(each, Portable) for each in (items[0] if isinstance(items[0], tuple) else items[:1])
+    )
 
 
-@cache
-def _native_pools() -> Any:
-    return ThreadpoolController()
-
-
-@contextmanager
-def using_threads(threads: int | None) -> Iterator[None]:
-    """Run on `threads` of our own, with BLAS on one so that its threads do not spin beside them."""
-    token = _threads.set(threads or _threads.get())
-    try:
-        with _native_pools().limit(limits=1, user_api="blas"):
-            yield
-    finally:
-        _threads.reset(token)
-
-
-def _in_order(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    threads = thread_count()
-    if threads == 1 or (isinstance(items, Sized) and len(items) < 2):
+def _on_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    resources = current()
+    if resources.threads == 1 or (isinstance(items, Sized) and len(items) < 2):
         yield from map(function, items)
         return
-    # Work started inside a worker stays on that worker.
-    pool = ThreadPoolExecutor(threads, initializer=_threads.set, initargs=(1,))
+    pool = ThreadPoolExecutor(resources.threads, initializer=work_alone, initargs=(resources.memory,))
     pending: deque[Future[R]] = deque()
     try:
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > 2 * threads:  # Bounds the results held in memory.
+            if len(pending) > 2 * resources.threads:  # Bounds the results held in memory.
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def map_blocks(
-    function: Callable[[T], R], items: Iterable[T], label: str | None = None, total: int | None = None
+    function: Callable[[T], R],
+    items: Iterable[T],
+    label: str | None = None,
+    total: int | None = None,
+    *,
+    replicates: bool = False,
 ) -> Iterator[R]:
-    """`function` of each item, in order. A `label` puts the work on the progress display."""
-    results = _in_order(function, items)
+    """`function` of each item, in order. A `label` puts the work on the progress display.
+
+    `replicates` are independent pieces of work that are also worth sending to a cluster.
+    """
+    cluster = current().cluster
+    remote = cluster and (replicates or _are_portable(items))
+    results = cluster.map(function, items) if cluster and remote else _on_threads(function, items)
     if label is None:
         return results
     return track(results, label, len(items) if isinstance(items, Sized) else total)
 
 
-def sum_blocks(
-    function: Callable[[T], np.ndarray], items: Iterable[T], label: str | None = None
-) -> np.ndarray:
-    """The double-precision sum of `function` over at least one item."""
-    parts = map_blocks(function, items, label)
+def _total(parts: Iterator[np.ndarray]) -> np.ndarray:
     total = next(parts).astype(np.float64)
     for part in parts:
         total += part
     return total
+
+
+def sum_batches(
+    function: Callable[[Sequence[T]], np.ndarray], items: Sequence[T], label: str | None
+) -> np.ndarray:
+    """`function` of all the items, which adds up over them and so can be split among a cluster's workers."""
+    cluster = current().cluster
+    if not (cluster and _are_portable(items)):
+        return function(items)
+    parts = cluster.map_batches(function, items)
+    return _total(parts if label is None else track(parts, label, min(cluster.threads, len(items))))
+
+
+def _sum_here(function: Callable[[T], np.ndarray], label: str | None, items: Sequence[T]) -> np.ndarray:
+    return _total(map_blocks(function, items, label))
+
+
+def sum_blocks(
+    function: Callable[[T], np.ndarray], items: Sequence[T], label: str | None = None
+) -> np.ndarray:
+    """The double-precision sum of `function` over at least one item."""
+    return sum_batches(partial(_sum_here, function, label), items, label)
 
 
 def spans(length: int, step: int) -> list[slice]:

@@ -52,7 +52,7 @@ class Provenance:
                 words += texts
             elif spec.kind is bool:
                 words += [flag(name if value else f"no_{name}")] if value != default else []
-            elif recorded[name] != default:
+            elif recorded[name] != default and spec.kind is not object:
                 words += [word for text in texts for word in (flag(name), text)]
         return cls(
             version=__version__,

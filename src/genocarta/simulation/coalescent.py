@@ -92,7 +92,7 @@ def _as_bands(copies: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 def _rows(block: Callable[[int], np.ndarray], tries: int, events: float, loci: int) -> Iterator[np.ndarray]:
     """The markers of every block in turn, for as long as enough of the genealogies give one."""
     found = 0
-    for number, rows in enumerate(map_blocks(block, count(1)), 1):
+    for number, rows in enumerate(map_blocks(block, count(1), replicates=True), 1):
         found += len(rows)
         if (tried := number * tries) >= TRIAL_GENEALOGIES:
             if found * TRIAL_GENEALOGIES < tried:

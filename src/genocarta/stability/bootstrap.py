@@ -103,7 +103,9 @@ def resample(
     """
     weights = np.vstack([np.ones(weights.shape[1]), weights])
     refit = partial(_refit, reduced, points, target, reduced.basis.T @ scores)
-    batches = map_blocks(refit, [weights[span] for span in spans(len(weights), 16)], "Resampling loci")
+    batches = map_blocks(
+        refit, [weights[span] for span in spans(len(weights), 16)], "Resampling loci", replicates=True
+    )
     fits, moves = zip(*(each for batch in batches for each in batch), strict=True)
     t, angles = np.array([(fit.t, fit.transform.rotation_degrees) for fit in fits], float).T
     turned = None if np.isnan(angles[0]) else (angles[1:] - angles[0] + 180) % 360 - 180

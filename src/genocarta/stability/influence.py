@@ -64,4 +64,4 @@ def _without(redo: Redo, geography: Geography, groups: np.ndarray, name: str) ->
 def leave_each_out(redo: Redo, geography: Geography, groups: tuple[str, ...]) -> tuple[LeftOut, ...]:
     """`groups` labels the rows of the full map; rows with an empty label always stay."""
     without = partial(_without, redo, geography, np.array(groups, object))
-    return tuple(map_blocks(without, sorted(set(groups) - {""}), "Leaving groups out"))
+    return tuple(map_blocks(without, sorted(set(groups) - {""}), "Leaving groups out", replicates=True))

@@ -13,7 +13,7 @@ from genocarta.runtime.errors import InputError
 @dataclass(frozen=True)
 class Spec:
     help: str
-    kind: type  #: bool, int, float or str; or Path, for a file or the value it would hold.
+    kind: type  #: bool, int, float, str; Path, for a file or the value it holds; object, for Python only.
     metavar: str | None
     choices: tuple[str, ...]
     minimum: float
@@ -53,7 +53,7 @@ def flag(name: str) -> str:
 
 
 def _checked(name: str, value: Any, spec: Spec) -> Any:
-    if spec.kind is Path:
+    if spec.kind in (Path, object):
         return value
     if spec.kind is str:
         if spec.choices and value not in spec.choices:

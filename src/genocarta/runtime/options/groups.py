@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from genocarta.runtime.options.base import Options, option
+from genocarta.runtime.options.computing import Computing
 from genocarta.runtime.options.reading import Reading, Sheet
 
 DEFAULT_SEED = 2010
@@ -160,7 +161,7 @@ class Fitting(Dimensions, Places, Permuting):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Studying(Sheet, Reading, Filters):
+class Studying(Sheet, Reading, Filters, Computing):
     """Genotypes, a sheet if there is one, and which of their samples and loci to use."""
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from genocarta.runtime.options.base import Options, option, required_sheet
+from genocarta.runtime.options.computing import Spreading
 from genocarta.runtime.options.groups import Axes, Common, Seeded
 from genocarta.runtime.options.reading import Sheet
 
@@ -83,7 +84,7 @@ class Markers(Options):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class SimulateOptions(Habitats, Sampling, Markers, Sheet, Seeded, Common):
+class SimulateOptions(Habitats, Sampling, Markers, Sheet, Seeded, Spreading, Common):
     """Simulate genotypes on a stepping-stone habitat, and write them with their sample sheet.
 
     The habitat is a 20 x 20 lattice, or one that covers the sites of --samples, unless you choose another.
