@@ -99,7 +99,7 @@ def with_checks(
     found, axes = _findings(analysis, target, columns), result.map.axes[:LEADING_PCS]
     leading = [each for each in found if (each.pc or 0) <= max(_WARNED_AXES, options.dims)]
     return result.adding(
-        words.checks_section(found, columns, axes),
-        warnings=[words.finding_sentence(each, axes) for each in leading],
+        words.checks_section(found, columns, axes, balanced=options.balance),
+        warnings=words.finding_warnings(leading, axes),
         checks=tuple(found),
     )

@@ -84,7 +84,21 @@ def finding_sentence(finding: Finding, axes: Sequence[str]) -> str:
     return f"{axis} follows {subject}, which explains {finding.share:.0%} of its variance, {cause}."
 
 
-def checks_section(findings: Sequence[Finding], columns: Sequence[str], axes: Sequence[str]) -> Section:
+def finding_warnings(findings: Sequence[Finding], axes: Sequence[str]) -> list[str]:
+    """One for each column or check, with the evidence of its first axis."""
+    alike: dict[str, list[Finding]] = {}
+    for each in findings:
+        alike.setdefault(f"{each.check} {each.column}", []).append(each)
+    return [
+        finding_sentence(first, axes)
+        + f" See the report for {listed(axes[(each.pc or 1) - 1] for each in rest)}." * bool(rest)
+        for first, *rest in alike.values()
+    ]
+
+
+def checks_section(
+    findings: Sequence[Finding], columns: Sequence[str], axes: Sequence[str], *, balanced: bool
+) -> Section:
     """`columns` are those of the sheet that `axes` were checked against."""
     failed = {(each.check, "") if each.column is None else ("column", each.column) for each in findings}
     span = axes[0] if len(axes) == 1 else f"any of {axes[0]} to {axes[-1]}"
@@ -98,4 +112,8 @@ def checks_section(findings: Sequence[Finding], columns: Sequence[str], axes: Se
     details += [sentence for key, sentence in passed.items() if key not in failed]
     if not columns:
         details.append("The sheet has no column of batches to check; --batch names one.")
-    return Section("Checks on the axes", details=details, checks_data=True)
+    balance = (
+        "To weight sites equally, the ordination took no more samples from a site than the lower quartile of "
+        "the sites' sizes, and the others were placed afterwards."
+    )
+    return Section("Checks on the axes", details=details, methods=[balance] * balanced, checks_data=True)
