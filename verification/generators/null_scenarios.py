@@ -137,14 +137,14 @@ class Source:
         rows = (2 * self.rng.permutation(400)[:50, None] + np.arange(2)).ravel()
         return self.rows(self.pool(first), rows, loci), self.rows(self.pool(second), rows, loci)
 
-    def random_barriers(self, *, shared: bool) -> tuple[Study, Study]:
-        """The same design at Fst 0.1, with straight 20-fold barriers at random across the habitat."""
+    def random_barriers(self, fold: float = 20, *, shared: bool) -> tuple[Study, Study]:
+        """The same design at Fst 0.1, with straight `fold`-fold barriers at random across the habitat."""
         demes, studies = self.rng.permutation(400)[:50].repeat(2), []
         for _ in range(2):
             if not (shared and studies):
                 angle = self.rng.uniform(0, np.pi)
                 path = self.rng.uniform(6, 15, 2) + np.outer([-40, 40], [np.cos(angle), np.sin(angle)])
-                covariance = drift_covariance(with_barrier(SQUARE, path, 1 / 20), 0.1)
+                covariance = drift_covariance(with_barrier(SQUARE, path, 1 / fold), 0.1)
             studies.append(Study(gaussian_calls(covariance, demes, LOCI, self.rng), SQUARE.positions[demes]))
         return studies[0], studies[1]
 
@@ -283,6 +283,7 @@ INDEPENDENT = {
     "Independent": lambda s: s.two_species("plain", "plain twin"),
     "Independent, 500 SNPs": lambda s: s.two_species("plain", "plain twin", 500),
     "Independent, 4Nm = 1 and 8": lambda s: s.two_species("plain", "weak"),
+    "Independent, Fst 0.1": lambda s: s.random_barriers(1, shared=False),
     "Independent, a 20-fold barrier in one": lambda s: s.two_species("cut 20", "plain"),
     "Independent, a random barrier in each": lambda s: s.random_barriers(shared=False),
 }

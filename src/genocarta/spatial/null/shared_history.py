@@ -1,7 +1,7 @@
 """Whether two studies' maps are more alike than their shared geography alone would make them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from genocarta.spatial.null.stored import FittedNull
 
 #: A random bend is a mixture of the compared axes and of so many more.
 _BENDING_AXES = 8
+#: On lattices the leading PCs are a little larger than the model's, and so as clean as with more loci.
+_CLEANER = 1.1
 #: Two studies may place one group this share of their diameter apart.
 _SAME_PLACE = 0.05
 
@@ -81,6 +83,7 @@ def _maps(side: Side, seed: np.random.SeedSequence) -> np.ndarray:
     So the draws are bent as far as the observed map is beyond the null's range, each in a random way.
     """
     sampler, count = side.null.sampler, max(side.axes) + 1
+    sampler = replace(sampler, effective_loci=_CLEANER * sampler.effective_loci)
     expected = group_means(sampler.expected()[:, : count + _BENDING_AXES][sampler.cell], side.point)
     drawn = (sampler.scores(draw, count) for draw in sampler.draws(count, seed))
     maps = _unit(
