@@ -55,7 +55,8 @@ class Saved:
             "loci": listing.lines if listing else _as_json(self.loci),
         }
         entries: dict[str, Any] = {name: np.frombuffer(text, np.uint8) for name, text in texts.items()}
-        np.savez(folder / FILE_NAME, **entries | dict(self.arrays))
+        entries.update(self.arrays)
+        np.savez(folder / FILE_NAME, **entries)
 
 
 def _as_json(loci: Loci) -> bytes:
