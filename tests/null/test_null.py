@@ -230,6 +230,15 @@ def test_run_judges_the_map_that_it_shows(sim, plain):
     assert null.expected.ids == sample_ids(60)[5:]
 
 
+@pytest.mark.parametrize("command", [genocarta.run, genocarta.null])
+def test_only_samples_that_shaped_the_axes_are_judged(sim, plain, command):
+    calls = plain[0].copy()
+    calls[:, 1] = calls[:, 0]
+    result = command(as_genotypes(calls), samples=sim.sheet(plain[1]), drop_relatives=True, permutations=9)
+    assert result.spatial_null.samples == result.samples.used == 59
+    assert not worst(result).departs
+
+
 def test_the_command_writes_its_answer(tmp_path):
     calls, places = spatial_calls(30, 600)
     bed, sheet = write_plink(tmp_path / "g", calls), write_sheet(tmp_path / "s.tsv", places)

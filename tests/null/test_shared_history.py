@@ -68,7 +68,7 @@ def test_saved_folders_give_the_same_answer(sim, tmp_path):
         compare(tmp_path / "a", tmp_path / "b").shared_history,
     )
     assert saved.t.observed == pytest.approx(fresh.t.observed)
-    assert saved.t.range == pytest.approx(fresh.t.range, abs=1e-3)
+    assert saved.t.range == pytest.approx(fresh.t.range)
 
 
 def test_genotypes_with_a_sheet_each_on_the_command_line(sim, tmp_path):

@@ -30,7 +30,7 @@ def misplaced_map(
 ) -> Figure:
     """An arrow from each of the rows `shown` to the site that it fits best."""
     points = screen.locations if projection is None else projection.forward(screen.locations)
-    sites, extent = np.unique(points, axis=0), extent_around(points)
+    sites, extent = np.unique(points, axis=0), extent_around(points, flattest=0.2)
     with drawing(ax, **page_size(extent)) as ax:
         draw_basemap(ax, projection, extent, avoid=sites)
         crowded = len(sites) > MOST_VECTOR_POINTS

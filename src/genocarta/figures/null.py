@@ -23,7 +23,7 @@ def scree_with_band(components: Sequence[Component], *, ax: Axes | None = None) 
         key: list[Entry] = [(Patch(facecolor=FAINT), "Distance decay alone")]
         for rows, label, marker, colour in (
             (~departs, "Observed", "o", BLUE),
-            (departs, "Observed, a departure", "^", VERMILION),
+            (departs, "Departure", "^", VERMILION),
         ):
             if rows.any():
                 ax.plot(numbers[rows], values[rows], marker, color=colour, markersize=4, markeredgewidth=0)

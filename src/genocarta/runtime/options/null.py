@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from genocarta.runtime.options.base import Options, option, required_sheet
-from genocarta.runtime.options.groups import Common, Fitting, Pca, Studying, Units
+from genocarta.runtime.options.groups import Common, Fitting, Pca, Sampling, Studying, Units
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -22,7 +22,7 @@ class Judging(Options):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class NullOptions(Judging, Fitting, Pca, Units, Studying, Common):
+class NullOptions(Judging, Fitting, Pca, Sampling, Units, Studying, Common):
     """Say which principal components of GENOTYPES are more than distance alone would give.
 
     Example: genocarta null wolves.bed --samples sites.csv --out null

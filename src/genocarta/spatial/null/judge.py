@@ -107,5 +107,5 @@ def judge(
         distances=distances,
         expected=Map(ids=space.ids, axes=ordination.map.axes[:pcs], coordinates=faced),
         screen=screen,
-        fitted=FittedNull(ids=space.ids, locations=space.locations, planar=space.planar, sampler=sampler),
+        fitted=FittedNull.of(space, sampler),
     )

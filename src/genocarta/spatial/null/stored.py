@@ -1,6 +1,6 @@
 """A fitted null in an output folder, from which `compare` can draw maps later."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 from zipfile import BadZipFile
@@ -10,10 +10,21 @@ import numpy as np
 
 from genocarta.runtime.errors import InputError
 from genocarta.spatial.null.draws import Sampler
+from genocarta.spatial.null.space import Space
 
 FILE = "spatial_null.npz"
 #: Raise this when the arrays change, and keep reading every earlier version.
 FORMAT_VERSION = 1
+
+
+def _triangle(symmetric: np.ndarray) -> np.ndarray:
+    return symmetric[np.tril_indices(len(symmetric))].astype(np.float32)
+
+
+def _square(triangle: np.ndarray, size: int) -> np.ndarray:
+    lower = np.zeros((size, size))
+    lower[np.tril_indices(size)] = triangle
+    return lower + np.tril(lower, -1).T
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -23,6 +34,12 @@ class FittedNull:
     planar: bool
     sampler: Sampler
 
+    @classmethod
+    def of(cls, space: Space, sampler: Sampler) -> Self:
+        """Rounded as it will be stored, so that a result and its folder give the same draws."""
+        rounded = replace(sampler, spatial=_square(_triangle(sampler.spatial), len(sampler.nugget)))
+        return cls(ids=space.ids, locations=space.locations, planar=space.planar, sampler=rounded)
+
     def save(self, folder: Path) -> None:
         sampler = self.sampler
         np.savez_compressed(
@@ -31,7 +48,7 @@ class FittedNull:
             ids=np.array(self.ids),
             locations=self.locations,
             planar=self.planar,
-            spatial=sampler.spatial[np.tril_indices(len(sampler.nugget))].astype(np.float32),
+            spatial=_triangle(sampler.spatial),
             nugget=sampler.nugget,
             cell=sampler.cell.astype(np.int32),
             effective_loci=sampler.effective_loci,
@@ -60,9 +77,7 @@ class FittedNull:
     @classmethod
     def _from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self:
         ids, nugget, cell = tuple(arrays["ids"].tolist()), arrays["nugget"], arrays["cell"].astype(np.intp)
-        spatial = np.zeros((len(nugget), len(nugget)))
-        spatial[np.tril_indices(len(nugget))] = arrays["spatial"]
-        spatial += np.tril(spatial, -1).T
+        spatial = _square(arrays["spatial"], len(nugget))
         loci = float(arrays["effective_loci"])
         locations = arrays["locations"].reshape(len(ids), 2)
         whole = len(cell) == len(ids) and np.array_equal(np.unique(cell), np.arange(len(nugget)))
