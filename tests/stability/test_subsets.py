@@ -46,6 +46,20 @@ def test_influence_matches_a_rerun_without_each_group(method, unit, n_samples):
         assert each.change == pytest.approx(t - found.procrustes.t, abs=1e-5)
 
 
+def test_the_shortcut_for_large_studies_stays_within_the_printed_digits():
+    calls, places = spatial_calls(1100, 6000, missing=0.02, strength=0.12)
+    genotypes, group = as_genotypes(calls), (places[:, 0] // 3).astype(int)
+    sheet = as_sheet(places, planar=True, pop=group)
+    found = genocarta.influence(genotypes, sheet, group_by="pop", level="individual")
+    for each in found.influence[:3]:
+        kept = group != int(each.group)
+        points = naive.scores(naive.covariance(calls[:, kept]))
+        assert each.t_to_geography == pytest.approx(naive.similarity(points, places[kept]), abs=5e-5)
+        assert each.t_to_full == pytest.approx(
+            naive.similarity(points, found.map.coordinates[kept, :2]), abs=5e-5
+        )
+
+
 def test_influence_points_to_a_group_from_elsewhere_and_falls_back_on_sites():
     calls, places = spatial_calls(60, 800, per_site=5)
     places[:5] = 2 * np.array([15, 48]) - places[:5]

@@ -1,7 +1,7 @@
 """The checks that `run` makes of a map, and the part of them that `pca` reports."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from genocarta.api.linkage import profile_of
 from genocarta.api.ordinate import Analysis
@@ -79,7 +79,7 @@ def _findings(analysis: Analysis, target: Target, columns: list[str]) -> list[Fi
     for name in columns:
         cells = sheet.groups(name)
         found += following(scores, places, name, to_numbers(cells) if _words(name) & _MEASURES else cells)
-    sites = site_labels(analysis.roster, ids)
+    sites = site_labels(replace(analysis.roster, group_by=None), ids)
     return found + carried_by_few(scores, ids) + ([] if sites is None else uneven(sites, ids))
 
 

@@ -10,6 +10,7 @@ from genocarta.api.result import Result
 from genocarta.api.roster import Roster
 from genocarta.api.sampling import with_samples_held_out
 from genocarta.api.study import Study
+from genocarta.data.map import Map
 from genocarta.ordination.method import Method, by_population, choose_method
 from genocarta.ordination.result import Ordination
 from genocarta.quality.filters import AlleleRule, Screened, screen
@@ -55,14 +56,15 @@ def _as_points(screened: Screened, study: Study, options: Any) -> tuple[Screened
     return pooled(screened, study.roster, options) if by_population(options) else (screened, study.roster)
 
 
-def screened_samples(study: Study, options: Any, rule: AlleleRule, *, placing: bool) -> Screened:
-    """The samples and loci that `ordinate` would use under this rule, before any pooling."""
-    screened = _prepared(study, options, rule, placing)[0]
-    method = choose_method(options, study.genotypes.kind)
+def screened_samples(
+    study: Study, options: Any, rule: AlleleRule, method: Method
+) -> tuple[Screened, Map | None]:
+    """The samples and loci that `ordinate` would use under this rule, unpooled; and any map that took."""
+    screened = _prepared(study, options, rule, False)[0]
     if not thins(method, options):
-        return screened
+        return screened, None
     thinning = ordinate_thinned(_as_points(screened, study, options)[0], method)
-    return thinning.applied_to(screened)
+    return thinning.applied_to(screened), thinning.ordination.map
 
 
 def select(study: Study, options: Any, default: AlleleRule, *, placing: bool) -> tuple[Screened, Roster]:

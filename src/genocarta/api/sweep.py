@@ -135,13 +135,14 @@ def sweep(options: SweepOptions, provenance: Provenance) -> SweepResult:
     reference = None if options.to is None else _reference(study, options)
     rule = replace(method.rule.given(options), keep_invariant=False)
     rule = replace(rule, min_carriers=2) if options.min_carriers is None else rule
-    whole = screened_samples(study, options, rule, placing=False).widened()
+    screened, full = screened_samples(study, options, rule, method)
+    whole = screened.widened()
     values = _quality(study, whole, options.by)
     keep = options.keep or ("above" if _is_call_rate(options.by) else "below")
     cutoffs = choose_cutoffs(options.cutoffs, values, keep)
     chosen = [(each, np.flatnonzero(values < each if keep == "below" else values > each)) for each in cutoffs]
 
-    redo = None if by_population(options) else Redo.of(whole, method, None, options.dims)
+    redo = None if by_population(options) else Redo.of(whole, method, full, options.dims)
     sweeper = _Sweeper(study, replace(options, client=None), whole, method, redo, reference)
     groups = study.roster.labels(whole.used.ids) or ("",) * len(values)
     steps, cautions = zip(

@@ -17,6 +17,8 @@ from genocarta.kernels.planes import CARRIER, HOMOZYGOTE, UNCALLED
 from genocarta.runtime.parallel import Portable, spans
 
 BLOCK_CALLS = 1 << 24
+#: With very many samples, this bounds what each thread has mapped: 50 MB.
+MOST_BLOCK_CALLS = 200_000_000
 #: The counted allele's share under each code. A haploid call is stored as a homozygote.
 SHARE_OF_CODE = np.array([1, 0, 0.5, 0])
 CALLED_CODE = np.array([1, 0, 1, 1])
@@ -67,7 +69,7 @@ class PackedBlock(Portable):
         return kernels.count_calls(self.packed, self.rows, self.samples)
 
     def joint_calls(self, chosen: np.ndarray) -> np.ndarray:
-        return planes.joint_calls(self.packed, self.rows, self.samples, chosen)
+        return planes.joint_calls(self.packed, self.rows, self.samples, chosen).astype(np.int32)
 
     def mismatches(self) -> Mismatches:
         return partial(_add_mismatches, Overlaps.of(planes.minor_sets(self.packed, self.rows, self.samples)))
@@ -152,7 +154,8 @@ class PackedColumns(Portable):
 def packed_blocks(packed: np.ndarray, n_samples: int, loci: np.ndarray) -> list[PackedBlock]:
     """Cut rows in .bed coding into blocks of a size that suits threads."""
     store, samples = FileRows.behind(packed) or packed, np.arange(n_samples)
-    step = int(np.clip(BLOCK_CALLS // n_samples, 4096, 16384)) // 64 * 64
+    longest = np.clip(MOST_BLOCK_CALLS // n_samples, 256, 16384)
+    step = int(min(max(BLOCK_CALLS // n_samples, 4096), longest)) // 64 * 64
     return [
         PackedBlock(store=store[span], rows=np.arange(len(loci[span])), samples=samples, loci=loci[span])
         for span in spans(len(packed), step)

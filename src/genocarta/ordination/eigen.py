@@ -15,6 +15,8 @@ from genocarta.runtime.progress import track
 
 #: An axis has converged when |K u - value u| is below this share of its eigenvalue.
 TOLERANCE = 3e-4
+#: The same for an axis mended after one sweep from a warm start, whose error lies in the noise.
+WARM_TOLERANCE = 1e-3
 #: Axes within this share of the eigenvalues just past the last one are in the noise. Their directions
 #: are arbitrary and converge slowly, so after PATIENCE sweeps a looser tolerance is enough for them.
 NOISE_MARGIN = 0.05
@@ -74,9 +76,12 @@ def _orthonormal(vectors: np.ndarray, basis: np.ndarray) -> np.ndarray:
 
 
 def iterate(
-    times: Callable[[np.ndarray], np.ndarray], start: np.ndarray, axes: int, tolerance: float = TOLERANCE
+    times: Callable[[np.ndarray], np.ndarray], start: np.ndarray, axes: int, *, warm: bool = False
 ) -> Eigenpairs:
-    """Block Lanczos on the matrix that `times` multiplies (samples, BLOCK_VECTORS) arrays by."""
+    """Block Lanczos on the matrix that `times` multiplies (samples, BLOCK_VECTORS) arrays by.
+
+    `warm` says that `start` is from `warm_start`.
+    """
     n, step = start.shape
     wanted_sweeps = -(-axes // step)
     last_sweep = min(MAX_SWEEPS + 4 * wanted_sweeps, n // step)
@@ -94,8 +99,17 @@ def iterate(
         image = image - projected[new, :size] @ basis[:size]
         errors = np.linalg.norm(mixtures[:, new] @ image, axis=1)
         residuals = errors / np.maximum(np.abs(values), 1e-3 * np.abs(ritz_values).max() + 1e-300)
+        if warm and sweep == 1 and axes < step:
+            # The last vector is random, so it shows where the rest of the spectrum lies, and how widely.
+            # If that is far below, the unexplained part of an axis says how to mend it with no more sweeps.
+            gaps, width = values - projected[step - 1, step - 1], np.linalg.norm(image[-1])
+            if (gaps > 5 * width).all() and (residuals * width < WARM_TOLERANCE * gaps).all():
+                vectors = mixtures @ basis[:size] + mixtures @ image / gaps[:, None]
+                return Eigenpairs(
+                    values, vectors.T / np.linalg.norm(vectors, axis=1), residuals * width / gaps
+                )
         in_noise = values < (1 + NOISE_MARGIN) * ritz_values[max(0, size - axes - 6)]
-        allowed = np.where(in_noise & (sweep >= PATIENCE), NOISE_TOLERANCE * tolerance / TOLERANCE, tolerance)
+        allowed = np.where(in_noise & (sweep >= PATIENCE), NOISE_TOLERANCE, TOLERANCE)
         if sweep == last_sweep or (sweep >= wanted_sweeps and (residuals < allowed).all()):
             break
     # From a random start, the Ritz values are the nodes of a Gauss quadrature over the whole spectrum.
@@ -109,7 +123,7 @@ def leading(matrix: np.ndarray, axes: int, start: np.ndarray, *, warm: bool = Fa
     """The leading eigenpairs of a matrix that is at hand, by the cheaper route."""
     if len(matrix) <= max(MOST_DECOMPOSED_WARM if warm else MOST_DECOMPOSED, 5 * axes):
         return decompose(matrix, axes)
-    return iterate(partial(product, matrix), start, axes)
+    return iterate(partial(product, matrix), start, axes, warm=warm)
 
 
 def product(matrix: np.ndarray, vectors: np.ndarray) -> np.ndarray:

@@ -32,6 +32,10 @@ class Reciprocals:
     def diagonal(self) -> np.ndarray:
         return np.square(self.factors) @ self.strengths
 
+    def rescaled(self, rows: np.ndarray, change: np.ndarray) -> "Reciprocals":
+        """For these samples, when each N[i, j] has grown by change[i] * change[j]."""
+        return Reciprocals(self.factors[rows] / change[:, None], self.strengths)
+
 
 def constant(n_samples: int, n_loci: int) -> Reciprocals:
     return Reciprocals(np.ones((n_samples, 1)), np.array([1 / n_loci]))

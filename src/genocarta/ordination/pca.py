@@ -1,5 +1,6 @@
 """Principal components of genotypes."""
 
+from dataclasses import dataclass
 from functools import cache, partial
 from operator import methodcaller
 
@@ -26,6 +27,14 @@ MAX_MATRIX_SAMPLES = 5000
 RECIPROCAL_TOLERANCE = 0.02
 
 
+@dataclass(frozen=True, eq=False)
+class Warm:
+    """What a PCA of nearly the same samples and loci has found already."""
+
+    start: np.ndarray  #: From `warm_start`.
+    reciprocals: pairwise.Reciprocals | None = None
+
+
 def whole_spectrum_is_cheap(n_samples: int, n_loci: int, axes: int) -> bool:
     return n_samples <= max(700, 5 * axes) or (n_samples <= 1000 and n_loci <= 30_000)
 
@@ -45,26 +54,30 @@ def _misfit_rows(
 
 
 def _eigenpairs(
-    screened: Screened, columns: list[Columns], axes: int, missing: str, start: np.ndarray | None
+    screened: Screened, columns: list[Columns], axes: int, missing: str, warm: Warm | None
 ) -> tuple[Eigenpairs, float]:
     """The leading eigenpairs and the trace, by the cheapest route."""
     genotypes, calls = screened.used, screened.calls
     n, n_loci = len(calls), genotypes.n_loci
     complete = calls.min() == n_loci
     if whole_spectrum_is_cheap(n, n_loci, axes) and (
-        start is None or n <= max(eigen.MOST_DECOMPOSED_WARM, 5 * axes)
+        warm is None or n <= max(eigen.MOST_DECOMPOSED_WARM, 5 * axes)
     ):
         matrix = covariance_matrix(genotypes, columns, missing, complete=complete)
         return eigen.decompose(matrix, axes), matrix.trace()
 
-    start = eigen.starting_vectors(genotypes.ids) if start is None else start
+    start = eigen.starting_vectors(genotypes.ids) if warm is None else warm.start
     squares = sum_blocks(methodcaller("squares"), columns)
     diagonal = squares / (calls if missing == "pairwise" else n_loci)
 
     def solve(reciprocals: pairwise.Reciprocals) -> Eigenpairs:
         mend = diagonal - squares * reciprocals.diagonal()
-        return eigen.iterate(ImplicitCovariance(columns, reciprocals, mend).times, start, axes)
+        return eigen.iterate(
+            ImplicitCovariance(columns, reciprocals, mend).times, start, axes, warm=bool(warm)
+        )
 
+    if warm and warm.reciprocals and missing == "pairwise":
+        return solve(warm.reciprocals), diagonal.sum()
     if not complete:
         landmarks = pairwise.choose_landmarks(calls, genotypes.ids)
         joint = joint_calls(genotypes, landmarks)
@@ -89,11 +102,11 @@ def _eigenpairs(
 
 
 def principal_components(
-    screened: Screened, *, pcs: int, scale: str, missing: str, start: np.ndarray | None = None
+    screened: Screened, *, pcs: int, scale: str, missing: str, warm: Warm | None = None
 ) -> Ordination:
     """The leading axes of the samples in use, with the others placed on them.
 
-    `start`, from `warm_start`, makes them quicker to find, and leaves out the Tracy-Widom tests.
+    `warm` makes them quicker to find, and leaves out the Tracy-Widom tests.
     """
     genotypes = screened.used
     n = len(genotypes.ids)
@@ -101,7 +114,7 @@ def principal_components(
         map_blocks(partial(counted_and_standardised, scale=scale, rule=screened.rule), genotypes.blocks)
     )
     columns = [each for _, each in scaled]
-    pairs, trace = _eigenpairs(screened, columns, min(pcs, n - 1), missing, start)
+    pairs, trace = _eigenpairs(screened, columns, min(pcs, n - 1), missing, warm)
     pairs = pairs.positive()
     axes = len(pairs.values)
 
@@ -118,7 +131,7 @@ def principal_components(
     names = tuple(f"PC{axis + 1}" for axis in range(axes))
 
     tests = None
-    if pairs.spectrum is not None and start is None:
+    if pairs.spectrum is not None and warm is None:
         from genocarta.ordination.tracy_widom import tracy_widom  # SciPy's special functions load slowly.
 
         tests = tracy_widom(pairs.spectrum[: min(n - 1, sum(map(len, columns)))], axes)

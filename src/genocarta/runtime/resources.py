@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 #: The share of the memory allowed to this process that is used by default.
 SAFE_SHARE = 0.8
 LEAST_MEMORY = 400e6
+#: What one thread may need for the largest blocks. Less memory than this each means fewer threads.
+THREAD_MEMORY = 350e6
 CGROUPS, MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
@@ -104,8 +106,10 @@ def using(
     threads: int | None = None, memory: float | None = None, cluster: "Cluster | None" = None
 ) -> Iterator[None]:
     """Use these, with BLAS on one thread so that its own do not spin beside ours."""
-    given = {"threads": threads, "memory": memory, "cluster": cluster}
-    token = _chosen.set(replace(current(), **{name: value for name, value in given.items() if value}))  # type: ignore[arg-type]
+    before = current()
+    memory = memory or before.memory
+    threads = min(threads or before.threads, max(1, int(memory // THREAD_MEMORY)))
+    token = _chosen.set(Resources(threads, memory, cluster or before.cluster))
     try:
         with _native_pools().limit(limits=1, user_api="blas"):
             yield
