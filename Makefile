@@ -26,7 +26,7 @@ bench: .venv/with-bench
 	$(BIN)/python benchmarks/run.py $(JOBS)
 
 verify: .venv/with-test
-	for check in verification/*.py; do $(BIN)/python $$check || exit 1; done
+	for check in $$(grep -l __main__ verification/*.py); do $(BIN)/python $$check || exit 1; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

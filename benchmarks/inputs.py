@@ -96,7 +96,7 @@ class Study:
         )
         prefix.with_suffix(".bim").write_text(
             "".join(
-                f"{1 + row * CHROMOSOMES // self.loci}\tsnp{row}\t0\t{2000 * row + 1}\tC\tT\n"
+                f"{1 + row * CHROMOSOMES // self.loci}\tsnp{row}\t0\t{1000 * row + 1}\tC\tT\n"
                 for row in range(self.loci)
             )
         )

@@ -58,4 +58,4 @@ def test_links_lead_somewhere(page):
 def test_every_option_in_the_manual_exists():
     known = {name for command in main.commands.values() for each in command.params for name in each.opts}
     prose = "".join(re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL) for page in PAGES)
-    assert set(re.findall(r"`(--[a-z-]+)", prose)) - known - {"--help", "--no-figures"} == set()
+    assert set(re.findall(r"`(--[a-z0-9-]+)", prose)) - known - {"--help", "--no-figures"} == set()
