@@ -70,6 +70,8 @@ def test_the_demo_says_that_it_is_simulated():
         ("sweep g.bed --samples s.tsv --by call_rate", "sweep_maps"),
         ("influence g.bed --samples s.tsv", "influence"),
         ("bootstrap g.bed --samples s.tsv --resamples 50", "ellipses"),
+        ("expect --samples s.tsv", "pc_maps"),
+        ("place g.vcf --on p", "placed_scores"),
     ],
 )
 def test_each_command_draws_its_figure_and_records_how_to_repeat_it(folder, line, figure):
@@ -97,6 +99,13 @@ def test_population_results_go_back_in_with_the_sheet_that_made_them(folder):
 def test_compare_takes_genotypes_and_exclusions(folder):
     found = genocarta.compare("g.bed", samples="s.tsv", exclude="s000,5")
     assert found.procrustes.t == genocarta.run("g.bed", "s.tsv", exclude="s000,5").procrustes.t
+    genocarta.pca("g.bed", out="p")
+    assert genocarta.compare("p", samples="s.tsv", exclude="s000,5").samples.used == 29
+
+
+def test_samples_without_a_group_do_not_set_the_quota_of_balance():
+    sheet = as_sheet(PLACES, kind=["a"] * 12 + ["b"] * 8 + ["c"] * 8 + ["NA"] * 8)
+    assert genocarta.pca(as_genotypes(CALLS), samples=sheet, group_by="kind", balance=True).samples.used == 32
 
 
 def test_shuffling_the_sheet_changes_nothing():

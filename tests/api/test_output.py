@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 import genocarta
@@ -38,10 +40,19 @@ def test_a_file_that_the_user_wrote_or_edited_is_never_overwritten(tmp_path, nam
     assert contents(tmp_path) == before
 
 
-def test_an_input_in_the_earlier_result_is_not_replaced(tmp_path):
-    genocarta.distance(GENOTYPES, out=tmp_path)
+@pytest.mark.parametrize(
+    ("earlier", "later", "name"),
+    [
+        (partial(genocarta.distance, GENOTYPES), genocarta.mds, "distances.tsv"),
+        (partial(genocarta.distance, GENOTYPES), genocarta.mds, ""),
+        (partial(genocarta.pca, GENOTYPES), lambda path, out: genocarta.compare(path, to=path, out=out), ""),
+        (partial(genocarta.simulate, lattice="3x3", loci=50), genocarta.pca, "genotypes"),
+    ],
+)
+def test_an_input_in_the_earlier_result_is_not_replaced(tmp_path, earlier, later, name):
+    earlier(out=tmp_path)
     with pytest.raises(genocarta.InputError, match="belongs to the earlier result"):
-        genocarta.mds(tmp_path / "distances.tsv", out=tmp_path)
+        later(tmp_path / name, out=tmp_path)
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])

@@ -201,7 +201,7 @@ def test_loci_that_are_not_the_same_are_refused(study, tmp_path):
 
 def test_the_reference_is_never_overwritten(study):
     folder, *_, bed = study
-    with pytest.raises(InputError, match="would replace the analysis"):
+    with pytest.raises(InputError, match="belongs to the earlier result"):
         genocarta.place(bed, on=folder, out=folder)
     assert (folder / "analysis.npz").exists()
 
@@ -241,3 +241,42 @@ def test_stored_analyses_still_open(stored, tmp_path):
     fresh = genocarta.run(as_genotypes(calls), samples=as_sheet(places), pcs=2, permutations=0)
     assert placed.map.ids == sample_ids(12)
     assert np.allclose(placed.to_frame().residual_km, fresh.to_frame().residual_km, atol=0.5)
+
+
+def test_records_that_failed_their_filter_are_not_used(tmp_path):
+    calls, _ = spatial_calls(60, 2000)
+    reference = genocarta.pca(write_vcf(tmp_path / "old.vcf", calls[:, :40]))
+    spoilt = np.where(np.arange(2000)[:, None] < 500, 0, calls[:, 40:])
+    lines = write_vcf(tmp_path / "new.vcf", spoilt, NEW[:20]).read_text().splitlines(keepends=True)
+    failed = [line.replace("\t.\t.\t.\t", "\t.\tLowQual\t.\t") for line in lines[2:502]]
+    for name, kept in (("failed", failed), ("without", [])):
+        (tmp_path / f"{name}.vcf").write_text("".join([*lines[:2], *kept, *lines[502:]]))
+    found, expected = (
+        genocarta.place(tmp_path / f"{name}.vcf", on=reference) for name in ("failed", "without")
+    )
+    assert found.map.coordinates == pytest.approx(expected.map.coordinates, abs=1e-5)
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_ambiguous_snps_are_left_out_when_they_alone_are_on_mixed_strands(tmp_path, mixed):
+    calls, _ = spatial_calls(80, 3000)
+
+    def alleles(flip):
+        return lambda at, row: row if at % 3 else [*row[:4], *("TA" if flip and at % 2 else "AT")]
+
+    reference = genocarta.pca(edit_bim(write_plink(tmp_path / "old", calls[:, :60]), alleles(False)))
+    new = edit_bim(write_plink(tmp_path / "new", calls[:, 60:], NEW[:20]), alleles(mixed))
+    assert genocarta.place(new, on=reference).matching.ambiguous_used != mixed
+
+
+def test_a_microsatellite_sized_differently_is_not_the_same_locus():
+    ours = ("120", "124", "128")
+    assert matching.compare_alleles(ours, ("121", "125"), False)[0] == matching.DIFFERENT
+    assert matching.compare_alleles(ours, ("124", "132"), False) == (matching.SAME, (-1, 0, -1))
+
+
+def test_alleles_called_1_and_2_get_a_warning(tmp_path):
+    bed = edit_bim(
+        write_plink(tmp_path / "g", spatial_calls(20, 300)[0]), lambda at, row: [*row[:4], "1", "2"]
+    )
+    assert "called 1 and 2" in genocarta.place(bed, on=genocarta.pca(bed)).warnings[0]

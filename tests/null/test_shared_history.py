@@ -8,7 +8,7 @@ import genocarta
 from genocarta import InputError
 from genocarta.spatial.null.stored import FittedNull
 
-from support import as_genotypes, cli, write_plink, write_table
+from support import as_genotypes, as_sheet, cli, write_plink, write_table
 
 SITES = np.random.default_rng(5).uniform(-1, 1, (25, 2))
 
@@ -55,9 +55,19 @@ def test_groups_pair_by_name_though_their_sites_differ_a_little(sim):
     assert result.shared_history.n == 50
 
 
-def test_studies_with_nothing_in_common_are_refused(sim):
-    with pytest.raises(InputError, match="no ID and only 0 sites"):
-        compare(species(sim, "a", 1), species(sim, "b", 2, sites=SITES + 5))
+@pytest.mark.parametrize("name", ["a", "b"])
+def test_studies_with_no_place_in_common_are_refused_whatever_their_ids(sim, name):
+    with pytest.raises(InputError, match="only 0 sites in common"):
+        compare(species(sim, "a", 1), species(sim, name, 2, sites=SITES + 5))
+
+
+def test_studies_paired_by_site_honour_strata_and_refuse_groups(sim):
+    first, second = species(sim, "a", 1), species(sim, "b", 2)
+    places = SITES.repeat(2, axis=0)
+    sheet = as_sheet(places, first.map.ids, planar=True, side=places[:, 0] > 0)
+    assert compare(first, second, samples=sheet, strata="side").procrustes.strata == 2
+    with pytest.raises(InputError, match="paired by site"):
+        compare(first, second, samples=sheet, group_by="side")
 
 
 def test_saved_folders_give_the_same_answer(sim, tmp_path):

@@ -7,7 +7,7 @@ from genocarta.api.fitting import map_from, with_fit
 from genocarta.api.populations import roster_of_points
 from genocarta.api.result import Result
 from genocarta.api.shared_history import paired_by_site, read_side, with_shared_history
-from genocarta.api.targets import geography_of, other_map_of
+from genocarta.api.targets import geography_of, other_map_of, with_units
 from genocarta.data.map import Map
 from genocarta.quality.ledger import SET_ASIDE, USED, SampleLedger
 from genocarta.runtime.errors import InputError
@@ -45,7 +45,7 @@ def compare(options: CompareOptions, provenance: Provenance) -> Result:
         options = replace(options, dims=len(axes))
     first = read_side(options.map, options, provenance)
     whole = map_from(first or options.map, axes=axes or None, scale_axes=options.scale_axes)
-    if first and first.provenance is provenance:  # Its genotypes were analysed without those excluded.
+    if first and first.loci and first.provenance is provenance:  # Analysed just now, without those excluded.
         options = replace(options, exclude=())
     roster = roster_of_points(
         options, whole.ids, whole.families, whole.source, need_coordinates=options.to is None
@@ -59,7 +59,16 @@ def compare(options: CompareOptions, provenance: Provenance) -> Result:
         other = map_from(second or options.to, ids=whole.ids, scale_axes=options.scale_axes)
         _require_axes(other, options.to_dims or 1, "--to-dims")
         other = other.leading(options.to_dims or options.dims)
-        target = paired_by_site(source, other, first, second) or other_map_of(roster, source, other, options)
+        paired = paired_by_site(source, other, first, second)
+        if paired and (options.group_by or options.level != "site"):
+            raise InputError(
+                "the two studies have different samples and are paired by site, so --group-by and --level "
+                "do not apply.",
+                hint="leave them out, or analyse each study with --unit population --group-by COLUMN.",
+            )
+        target = (
+            with_units(paired, roster, options) if paired else other_map_of(roster, source, other, options)
+        )
         notes += other.notes
     if options.dims > len(target.axes):
         _require_axes(source, options.dims, "--dims")

@@ -18,7 +18,7 @@ from genocarta.comparison.target import MIN_POINTS, Target, fit_points
 from genocarta.comparison.units import strata_of
 from genocarta.data.distances import DistanceMatrix
 from genocarta.data.groups import NO_GROUP, id_ranks, renumbered
-from genocarta.data.ids import NO_MATCH, join_ids
+from genocarta.data.ids import NO_MATCH, join_ids, rows_among
 from genocarta.geography.sites import pairwise_distances
 from genocarta.io.distances import read_distances
 from genocarta.ordination.distances import Distance
@@ -84,12 +84,12 @@ def with_mantel(result: Result, analysis: Analysis, target: Target, options: Run
         distance = analysis.method.distance
     else:
         genotypes = select(analysis.study, options, EVERY_LOCUS, placing=False)[0].used
-    row_of = {name: row for row, name in enumerate(genotypes.ids)}
-    units = np.where([name in row_of for name in target.ids], target.permuted(), NO_GROUP)
+    typed = set(genotypes.ids)
+    units = np.where([name in typed for name in target.ids], target.permuted(), NO_GROUP)
     rows = _manageable(units, id_ranks(target.ids), options.seed)
     second, name = _geographic(target, rows)
     try:
-        first = distance.matrix(genotypes.with_samples(np.array([row_of[each] for each in second.ids])))[0]
+        first = distance.matrix(genotypes.with_samples(rows_among(second.ids, genotypes.ids)))[0]
         test = _test(first, second, target, rows, options)
     except InputError as error:
         return result.adding(warnings=[f"There is no Mantel test: {error.problem}"])

@@ -20,7 +20,7 @@ from genocarta.ordination.origins import Origins, radii
 from genocarta.ordination.placement import least_squares
 from genocarta.quality.filters import MIN_CALLS_TO_PLACE, count_calls
 from genocarta.quality.ledger import PLACED, SET_ASIDE, SampleLedger
-from genocarta.quality.matching import Matching, match_loci
+from genocarta.quality.matching import Matches, Matching, is_ambiguous, match_loci
 from genocarta.report import placing as words
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
@@ -30,6 +30,8 @@ from genocarta.runtime.provenance import Provenance
 
 #: Allele frequencies that follow the reference's with a slope surely below these are doubted, or refused.
 DOUBTED_SLOPE, REFUSED_SLOPE = 0.7, 0.3
+#: A/T and C/G SNPs are left out if their slope is surely under this share of the others'.
+AMBIGUOUS_SLOPE = 0.9
 _CALLED_ALLELES = {"snp", "multiallelic", "frequencies"}
 
 
@@ -48,14 +50,24 @@ def _reference(options: PlaceOptions) -> Saved:
                 "`on` holds no PCA.", hint="give the result of run or pca, or its output folder."
             )
         return savers[0].saved()
-    saved = read_saved(Path(options.on))
-    if options.out is not None and Path(options.out).resolve() == Path(saved.source).resolve().parent:
-        raise InputError(
-            "the results would replace the analysis that the samples are placed on.",
-            file=options.out,
-            hint="choose another folder with --out.",
-        )
-    return saved
+    return read_saved(Path(options.on))
+
+
+def _if_mixed_strands(genotypes: Genotypes, saved: Saved, matches: Matches) -> Matches | None:
+    """The matches without A/T and C/G SNPs, if those alone seem to be partly on the other strand.
+
+    That is how a file looks after its other SNPs were put on the reference's strand.
+    """
+    details, loadings = saved.loci.details(), loadings_of(saved)
+    ambiguous = {locus: match for locus, match in matches.items() if is_ambiguous(details[locus].alleles)}
+    plain = {locus: match for locus, match in matches.items() if locus not in ambiguous}
+    if not (ambiguous and plain):
+        return None
+    (slope, error), (usual, _) = (
+        newcomers.frequency_slope(genotypes, newcomers.translated(loadings, saved.loci, each))
+        for each in (ambiguous, plain)
+    )
+    return plain if slope + 3 * error < AMBIGUOUS_SLOPE * usual else None
 
 
 def _matched(genotypes: Genotypes, saved: Saved, by: str) -> tuple[Matching, Loadings, list[str]]:
@@ -67,7 +79,8 @@ def _matched(genotypes: Genotypes, saved: Saved, by: str) -> tuple[Matching, Loa
         )
     loadings, snp = loadings_of(saved), saved.kind != "multiallelic"
     wanted = np.unique(loadings.locus)
-    matching, matches = match_loci(saved.loci, wanted, genotypes.loci, genotypes.held(), by=by, snp=snp)
+    usable = genotypes.held() & ~genotypes.loci.failed_filter
+    matching, matches = match_loci(saved.loci, wanted, genotypes.loci, usable, by=by, snp=snp)
     if not matches:
         raise InputError(
             f"none of the reference's {phrases.loci(len(wanted))} is here with the same alleles. It has "
@@ -75,6 +88,12 @@ def _matched(genotypes: Genotypes, saved: Saved, by: str) -> tuple[Matching, Loa
             file=genotypes.source,
             hint="loci must share names, or positions on one genome build, and name their alleles alike.",
         )
+    if (
+        matching.ambiguous
+        and matching.ambiguous_used
+        and (plain := _if_mixed_strands(genotypes, saved, matches))
+    ):
+        matching, matches = replace(matching, used=len(plain), ambiguous_used=False), plain
     loadings = newcomers.translated(loadings, saved.loci, matches)
     slope, error = newcomers.frequency_slope(genotypes, loadings)
     doubt = f"allele frequencies follow the reference's with a slope of {slope:.2f}, where 1 is expected"

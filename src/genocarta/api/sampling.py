@@ -17,12 +17,12 @@ from genocarta.runtime.options.groups import Sampling
 from genocarta.runtime.phrases import counted
 
 
-def site_labels(roster: Roster, ids: tuple[str, ...]) -> np.ndarray | None:
+def site_labels(roster: Roster, ids: tuple[str, ...], *, rest_as_one: bool = False) -> np.ndarray | None:
     """Each sample's group or site, counted from 0. None if the sheet gives neither."""
     together = groups_or_sites(roster, ids)
     if together is None or not (roster.group_by or roster.sheet_for(ids).located.any()):
         return None
-    return np.unique(together, return_inverse=True)[1]
+    return np.unique(np.minimum(together, len(ids)) if rest_as_one else together, return_inverse=True)[1]
 
 
 def _surplus(screened: Screened, roster: Roster, options: Sampling) -> tuple[list[str], str]:
@@ -32,7 +32,7 @@ def _surplus(screened: Screened, roster: Roster, options: Sampling) -> tuple[lis
             "--balance does not apply to --unit population.", hint="each population already weighs the same."
         )
     ids = screened.used.ids
-    sites = site_labels(roster, ids)
+    sites = site_labels(roster, ids, rest_as_one=True)  # Each alone, they would bring the quota down to 1.
     if sites is None:
         raise InputError(
             "--balance needs to know each sample's site.",

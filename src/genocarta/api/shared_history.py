@@ -104,13 +104,11 @@ def _sites_to_pair(first: FittedNull, second: FittedNull) -> tuple[np.ndarray, n
     ours, theirs = common_sites(first, second)
     if (count := ours.max() + 1) >= MIN_POINTS:
         return ours, theirs
-    if set(map(str.casefold, first.ids)).isdisjoint(map(str.casefold, second.ids)):
-        raise InputError(
-            f"the two studies have no ID and only {counted(count, 'site')} in common.",
-            hint=f"a comparison needs {MIN_POINTS}. To pair nearby sites by name, analyse each study with "
-            "--unit population --group-by COLUMN.",
-        )
-    return None
+    raise InputError(
+        f"the two studies have only {counted(count, 'site')} in common, and too few IDs at the same place.",
+        hint=f"a comparison needs {MIN_POINTS}. To pair nearby sites by name, analyse each study with "
+        "--unit population --group-by COLUMN. To pair by ID wherever they are, compare their map.tsv.",
+    )
 
 
 def paired_by_site(source: Map, other: Map, first: Result | None, second: Result | None) -> Target | None:

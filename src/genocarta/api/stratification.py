@@ -1,6 +1,6 @@
 """`stratification`."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from genocarta.api.command import command
 from genocarta.api.ordinate import ordinate, select
 from genocarta.api.result import Result
 from genocarta.api.study import read_study
+from genocarta.data.ids import rows_among
 from genocarta.ordination.method import COMMON_ALLELES
 from genocarta.report.stratification import stratification_section, stratification_warnings
 from genocarta.runtime.options.stratification import StratificationOptions
@@ -20,11 +21,6 @@ from genocarta.spatial.stratification.phenotype import read_phenotype
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class StratificationResult(Result):
     stratification: Stratification
-
-
-def _rows(ids: tuple[str, ...], among: tuple[str, ...]) -> np.ndarray:
-    row_of = {name: row for row, name in enumerate(among)}
-    return np.array([row_of[name] for name in ids])
 
 
 @command(StratificationOptions)
@@ -42,11 +38,11 @@ def stratification(options: StratificationOptions, provenance: Provenance) -> St
     result, used = analysis.result, select(study, options, analysis.method.rule, placing=False)[0].used
     assert result.map is not None and result.samples is not None
 
-    phenotype = replace(phenotype, values=phenotype.values[_rows(used.ids, everyone)])
+    phenotype = replace(phenotype, values=phenotype.values[rows_among(used.ids, everyone)])
     found = measure_inflation(
         used,
         phenotype,
-        result.map.coordinates[_rows(used.ids, result.map.ids)],
+        result.map.coordinates[result.map.rows_of(used.ids)],
         study.roster.sheet_for(used.ids),
         # Whatever the marker: tests of rare alleles lack the distribution that inflation assumes.
         rule=COMMON_ALLELES.given(options),
@@ -68,5 +64,4 @@ def stratification(options: StratificationOptions, provenance: Provenance) -> St
         warnings=(*phenotype.warnings, *stratification_warnings(found)),
         samples=result.samples.noting(untested),
     )
-    shared = {field.name: getattr(result, field.name) for field in fields(Result)}
-    return StratificationResult(**shared, stratification=found)
+    return result.becoming(StratificationResult, stratification=found)

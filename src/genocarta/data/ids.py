@@ -49,6 +49,12 @@ def require_unique(ids: Sequence[str], source: str) -> None:
         )
 
 
+def rows_among(ids: Sequence[str], among: Sequence[str]) -> np.ndarray:
+    """The positions of IDs that are known to be there."""
+    row_of = {name: row for row, name in enumerate(among)}
+    return np.array([row_of[name] for name in ids], np.intp)
+
+
 def _undoubled(name: str) -> str:
     half = len(name) // 2
     return name[:half] if half and name[half] in "_:" and name[:half] == name[half + 1 :] else name

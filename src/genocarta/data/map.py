@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from genocarta.data.ids import require_unique
+from genocarta.data.ids import require_unique, rows_among
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import listed
 
@@ -55,9 +55,7 @@ class Map:
         )
 
     def rows_of(self, ids: Sequence[str]) -> np.ndarray:
-        """The positions of IDs that are all on the map."""
-        row_of = {name: row for row, name in enumerate(self.ids)}
-        return np.array([row_of[name] for name in ids], np.intp)
+        return rows_among(ids, self.ids)
 
     def leading(self, dims: int) -> Self:
         """The first `dims` axes, or all if there are fewer."""

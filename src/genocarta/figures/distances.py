@@ -52,6 +52,16 @@ def distance_heat_map(distances: DistanceMatrix, name: str, *, ax: Axes | None =
     return figure_of(ax)
 
 
+def _edges(values: np.ndarray, bins: int) -> np.ndarray:
+    """Where values come in equal steps, as on a few bands, each bin holds a whole number of them."""
+    distinct = np.unique(values.round(9))
+    step = np.diff(distinct).min() if len(distinct) > 1 else 1
+    if np.ptp(distinct) > 10 * bins * step:
+        return np.linspace(values.min(), values.max(), bins + 1)
+    width = step * max(1, np.ceil(np.ptp(distinct) / step / bins))
+    return np.arange(distinct[0] - step / 2, distinct[-1] + width, width)
+
+
 def distance_scatter(test: Mantel, first: str, second: str, *, ax: Axes | None = None) -> Figure:
     """One matrix's distances against the other's: dots, or their density where they are many."""
     if test.n * (test.n - 1) <= 2 * MOST_PAIRS:
@@ -65,7 +75,7 @@ def distance_scatter(test: Mantel, first: str, second: str, *, ax: Axes | None =
         if len(x) <= MOST_DOTS:
             ax.scatter(x, y, s=np.clip(150 / np.sqrt(len(x)), 3, 14), color=BLUE, alpha=0.55, linewidths=0)
         else:
-            counts, across, up = np.histogram2d(x, y, (80, 60))
+            counts, across, up = np.histogram2d(x, y, (_edges(x, 80), _edges(y, 60)))
             shades = LinearSegmentedColormap.from_list("pairs", ["#bcd9ec", BLUE, "#06243a"])
             extent = (across[0], across[-1], up[0], up[-1])
             image = ax.imshow(counts.T, shades, LogNorm(1), extent=extent, origin="lower", aspect="auto")

@@ -28,6 +28,12 @@ def _files(folder: Path) -> dict[str, Path]:
     return {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
 
 
+def _is_among(source: Path, files: list[Path]) -> bool:
+    """Whether an input is one of these files, their folder, or a prefix that stands for some."""
+    place = Path(os.path.realpath(source))
+    return any(place in (path, path.parent, path.with_suffix("")) for path in files)
+
+
 class OutputFolder:
     """Checks the destination when it is made, so that a refusal comes before the work."""
 
@@ -42,7 +48,7 @@ class OutputFolder:
             self._parent = nearest
             ours = self._earlier_files()
             for source in inputs:
-                if source.exists() and any(source.samefile(path) for path in ours.values()):
+                if _is_among(source, list(ours.values())):
                     raise InputError(
                         "this input belongs to the earlier result that would be replaced.",
                         file=source,

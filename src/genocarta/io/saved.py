@@ -116,7 +116,9 @@ def _read(archive: Any, path: Path) -> Saved:
 def read_saved(path: Path) -> Saved:
     """`path` is an output folder, or the file itself."""
     if path.is_dir() and not (path / FILE_NAME).exists():
-        raise InputError(f"there is no {FILE_NAME} here; only a PCA saves one.", file=path, hint=_REDO)
+        raise InputError(
+            f"there is no {FILE_NAME} here; only a PCA by `run` or `pca` saves one.", file=path, hint=_REDO
+        )
     path = path / FILE_NAME if path.is_dir() else path
     try:
         with path.open("rb") as stream:

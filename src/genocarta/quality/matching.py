@@ -17,6 +17,8 @@ MOST_FLIPPED = 0.005
 _COMPLEMENT = {"A": "T", "C": "G", "G": "C", "T": "A", UNKNOWN_ALLELE: UNKNOWN_ALLELE}
 
 Alleles = tuple[str, ...]
+#: For a reference locus: the new locus, and the place of each reference allele among its alleles.
+Matches = dict[int, tuple[int, tuple[int, ...]]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +32,7 @@ class Matching:
     swapped: int  #: Used, with the alleles in another order.
     flipped: int  #: Used, from the opposite strand.
     assumed: int  #: Used, though a file does not name the alleles.
+    numbered: int  #: Used, though the alleles are called only 1 and 2, which may differ between files.
     ambiguous: int  #: A/T or C/G. They are used only if `ambiguous_used`.
     ambiguous_used: bool
     different: int  #: Not used, as their alleles differ.
@@ -50,6 +53,11 @@ def _places(ours: Alleles, theirs: Alleles) -> tuple[int, ...] | None:
     return tuple(places)
 
 
+def is_ambiguous(alleles: Alleles) -> bool:
+    """Whether they read the same on the other strand."""
+    return {_COMPLEMENT.get(each) for each in _plain(alleles)} == set(_plain(alleles))
+
+
 @cache
 def compare_alleles(ours: Alleles, theirs: Alleles, snp: bool) -> tuple[int, tuple[int, ...]]:
     """How two lists of a locus's alleles agree, and the place of each of ours in theirs."""
@@ -57,9 +65,12 @@ def compare_alleles(ours: Alleles, theirs: Alleles, snp: bool) -> tuple[int, tup
     if set(ours) == {UNKNOWN_ALLELE} or (snp and set(theirs) == {UNKNOWN_ALLELE}):
         return ASSUMED, in_order
     if not snp:
+        named = set(theirs) - {UNKNOWN_ALLELE}
+        if 2 * len(named.intersection(ours)) < len(named):  # As when two labs size a fragment differently.
+            return DIFFERENT, ()
         return SAME, tuple(theirs.index(each) if each in theirs else ABSENT for each in ours)
     if (places := _places(ours, theirs)) is not None:
-        if {_COMPLEMENT.get(each) for each in ours} == set(ours):
+        if is_ambiguous(ours):
             return AMBIGUOUS, places
         return SAME if places[0] == 0 else SWAPPED, places
     if set(theirs) <= _COMPLEMENT.keys():
@@ -78,7 +89,7 @@ def _keys(loci: Loci, details: list[Locus], by: str) -> Sequence[Hashable]:
 
 def match_loci(
     reference: Loci, wanted: np.ndarray, new: Loci, held: np.ndarray, *, by: str, snp: bool
-) -> tuple[Matching, dict[int, tuple[int, tuple[int, ...]]]]:
+) -> tuple[Matching, Matches]:
     """For each usable one of the `wanted` loci: the locus among those `held`, and its alleles' places."""
     ours, theirs = reference.details(), new.details()
 
@@ -124,6 +135,7 @@ def match_loci(
         swapped=tally[SWAPPED],
         flipped=tally[FLIPPED],
         assumed=tally[ASSUMED],
+        numbered=sum(set(ours[locus].alleles) == {"1", "2"} for locus in used) * snp,
         ambiguous=tally[AMBIGUOUS],
         ambiguous_used=one_strand,
         different=tally[DIFFERENT],

@@ -105,7 +105,7 @@ def checks_section(
     passed = {
         ("column", "call rate"): f"Call rate does not explain {span}.",
         **{("column", name): f"The column {name!r} does not explain {span}." for name in columns},
-        ("few samples", ""): "No axis rests on a few samples.",
+        ("few samples", ""): "No axis has most of its variance in a few samples.",
         ("sampling", ""): "No site has so many samples that it outweighs the rest.",
     }
     details = [finding_sentence(each, axes) for each in findings]

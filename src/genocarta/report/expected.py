@@ -45,5 +45,14 @@ def expected_section(
     )
     caption = "The expected axes. An order counts half-waves along each side, or cycles around a ring"
     return Section(
-        "The model", sentences, [*panels, scree], [Table(caption, table)], headline=[_shapes_sentence(waves)]
+        "The model",
+        sentences,
+        [*panels, scree],
+        [Table(caption, table)],
+        headline=[_shapes_sentence(waves)],
+        methods=[
+            "We computed the principal components that a model of distance decay predicts at the sampled "
+            "sites (Novembre & Stephens 2008).",
+            *model,
+        ],
     )

@@ -59,6 +59,10 @@ def data_methods(samples: SampleLedger, loci: LocusLedger | None, options: Mappi
 
 def ordination_methods(ordination: Ordination) -> list[str]:
     axes = len(ordination.map.axes)
+    if (
+        ordination.method == "pca" and ordination.scale is None
+    ):  # A model's axes, which its section describes.
+        return []
     if ordination.method == "pca":
         sentences = [
             f"We computed {counted(axes, 'principal component')}, with each locus centred and "

@@ -67,7 +67,8 @@ def _map_panels(null: SpatialNull, ordination: Ordination, layout: Layout) -> li
             replace(expected, title="Expected", axes=expected.axes[span], values=expected.values[:, span]),
         )
         caption = (
-            f"{pc_names(list(null.components[span]))}, above what distance decay alone would give. "
+            f"{pc_names(list(null.components[span]))}: as observed (top row), and as distance decay alone "
+            "would give them (bottom row). "
             "A star marks a departure. Where expected PCs are nearly tied, the mixture of them that is most "
             "like the observed PC is drawn."
         )

@@ -59,6 +59,12 @@ def matching_warnings(matching: Matching) -> list[str]:
             f"At {phrases.loci(matching.assumed)} a file does not name the alleles, so both were taken to "
             "count the same one."
         )
+    if matching.numbered:
+        warnings.append(
+            f"At {phrases.loci(matching.numbered)} the alleles are called 1 and 2. PLINK's --recode 12 "
+            "numbers each file by its own frequencies; unless both were numbered together, the samples lie "
+            "too close to the centre."
+        )
     return warnings
 
 
