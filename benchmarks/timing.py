@@ -18,6 +18,13 @@ OURS, THEIRS = FOLDER / "ours", FOLDER / "theirs"
 _HANDICAPS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE")
 #: A job is repeated, for its median, until it has run three times or for this long.
 _PATIENCE_SECONDS = 10
+#: A child's peak memory starts from its parent's, so commands are started by a process that holds nothing.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, status)
+"""
 
 
 @dataclass(frozen=True)
@@ -38,12 +45,11 @@ def command(*words: object, warm_up: bool = False) -> Timing:
 
     def once() -> Timing:
         environment = {name: value for name, value in os.environ.items() if name not in _HANDICAPS}
-        start = time.perf_counter()
-        with subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL, env=environment) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
+        launched = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, words)]
+        seconds, kilobytes, status = subprocess.check_output(launched, env=environment).split()
+        if int(status):
             sys.exit(f"failed: {' '.join(map(str, words))}")
-        return Timing(time.perf_counter() - start, usage.ru_maxrss / 1e6)
+        return Timing(float(seconds), int(kilobytes) / 1e6)
 
     if warm_up:  # Compiles the kernels and fills the file cache.
         once()

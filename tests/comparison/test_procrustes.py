@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 import genocarta
 
 import naive
-from support import as_map, as_matrix, as_sheet, sample_ids
+from support import as_map, as_matrix, as_sheet, sample_ids, write_table
 
 
 def fit(x, y, **options):
@@ -72,6 +72,18 @@ def test_a_robust_fit_ignores_wild_points_and_names_them():
     assert errors[1] < 0.16 < 0.6 < errors[0]
     assert robust.robust.outliers == sample_ids(5)
     assert robust.t == plain.t
+
+
+def test_scale_axes_scales_eigenvectors_and_spares_a_map_of_scores(tmp_path):
+    vectors = np.linalg.qr(points(20))[0]
+    write_table(
+        tmp_path / "a.eigenvec", **{"#IID": sample_ids(20), "PC1": vectors[:, 0], "PC2": vectors[:, 1]}
+    )
+    scores = as_map(vectors * [1.08, 1.01])
+    with pytest.raises(genocarta.InputError, match="needs eigenvalues"):
+        genocarta.compare(scores, to=tmp_path / "a.eigenvec", scale_axes=True)
+    (tmp_path / "a.eigenval").write_text(f"{1.08**2}\n{1.01**2}\n")
+    assert genocarta.compare(scores, to=tmp_path / "a.eigenvec", scale_axes=True).procrustes.t > 1 - 1e-9
 
 
 def test_rv_matches_its_definition():

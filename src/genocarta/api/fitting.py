@@ -27,7 +27,7 @@ def map_from(source: Any, *, scale_axes: bool = False, **options: Any) -> Map:
         return read_map(source, scale_axes=scale_axes, **options)
     except InputError:
         plain = read_map(source, **options)
-        if np.allclose(np.linalg.norm(plain.coordinates, axis=0), 1, atol=0.1):
+        if np.allclose(np.linalg.norm(plain.coordinates, axis=0), 1, atol=1e-3):
             raise
         return replace(
             plain, notes=(*plain.notes, f"{plain.source} has no eigenvalues, and is used as given.")
