@@ -101,8 +101,8 @@ class OutputFolder:
         """A hidden folder to write into. Its files move into place only if the block succeeds."""
         stage = self._parent / f".genocarta-{os.urandom(6).hex()}"
         with self._reporting_failure():
-            stage.mkdir()
             try:
+                stage.mkdir()
                 yield stage
                 self._commit(stage)
             finally:
