@@ -53,7 +53,7 @@ def _coded(rows: Iterable[Iterable[str]], index: defaultdict[str, int]) -> np.nd
 
 
 def _split_by_kernel(grid: Grid, size: int, index: defaultdict[str, int]) -> Iterator[tuple[np.ndarray, ...]]:
-    from genocarta.kernels.fields import WHITE_SPACE, number_fields
+    from genocarta.kernels.cells import WHITE_SPACE, number_fields
 
     def split(separator: int, span: slice) -> tuple[np.ndarray, np.ndarray, list[str]]:
         return number_fields("\n".join([*grid.records[span], ""]).encode(), separator)

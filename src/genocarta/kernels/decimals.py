@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from genocarta.kernels.cells import SPACE, WHITE_SPACE
 from genocarta.kernels.compile import kernel
-from genocarta.kernels.fields import SPACE, WHITE_SPACE, ZERO
 
-PLUS, MINUS, POINT, EXPONENT = b"+-.e"
+PLUS, MINUS, POINT, ZERO, EXPONENT = b"+-.0e"
 #: The powers of ten that a float holds exactly.
 _POWERS = 10.0 ** np.arange(23)
 
