@@ -58,7 +58,7 @@ def uneven_sampling():
 
 
 def few_loci():
-    bands = simulated("62 bands", ring=35, per_deme=3, migration=2, markers="bands", loci=62, min_maf=0.05)
+    bands = simulated("62 bands", ring=35, per_deme=3, migration=2, kind="bands", loci=62, min_maf=0.05)
     circle = sinusoids(bands.layout.along / 360, 2)
     share = share_in_span(bands.values[:, :2], circle).mean()
     claim("62 bands in 105 individuals: PC1 and PC2 in one cycle of the ring", share, at_least=0.7)

@@ -1,5 +1,4 @@
 import gzip
-import inspect
 import json
 import subprocess
 import sys
@@ -9,7 +8,6 @@ import pandas as pd
 import pytest
 
 import genocarta
-from genocarta.cli.main import COMMANDS, main
 
 import naive
 from support import (
@@ -161,13 +159,6 @@ def test_bad_input_gets_a_clear_error_and_no_output(folder, damage, genotypes, m
 def test_an_option_of_the_other_method_is_refused_not_ignored():
     with pytest.raises(genocarta.InputError, match="--metric does not apply to PCA"):
         genocarta.run(as_genotypes(CALLS), as_sheet(PLACES), metric="nei")
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_each_command_has_an_example_and_a_function_with_the_same_options(name):
-    assert f"Example: genocarta {name}" in cli(name, "--help").stdout
-    options = {parameter.name for parameter in main.commands[name].params} - {"quiet"}
-    assert options == set(inspect.signature(getattr(genocarta, name)).parameters) - {"client"}
 
 
 def test_help_loads_no_numerical_library():

@@ -11,7 +11,16 @@ import genocarta
 from genocarta import InputError
 from genocarta.spatial.null.judge import judge
 
-from support import as_genotypes, as_matrix, cli, sample_ids, spatial_calls, write_plink, write_sheet
+from support import (
+    as_genotypes,
+    as_matrix,
+    as_sheet,
+    cli,
+    sample_ids,
+    spatial_calls,
+    write_plink,
+    write_sheet,
+)
 
 
 def worst(result):
@@ -234,9 +243,16 @@ def test_run_judges_the_map_that_it_shows(sim, plain):
 def test_only_samples_that_shaped_the_axes_are_judged(sim, plain, command):
     calls = plain[0].copy()
     calls[:, 1] = calls[:, 0]
-    result = command(as_genotypes(calls), samples=sim.sheet(plain[1]), drop_relatives=True, permutations=9)
+    result = command(as_genotypes(calls), samples=sim.sheet(plain[1]), drop_relatives=True)
     assert result.spatial_null.samples == result.samples.used == 59
     assert not worst(result).departs
+
+
+def test_the_null_alone_speaks_of_no_permutation_test():
+    calls, places = spatial_calls(40, 400, per_site=8)
+    sheet = as_sheet(places + np.random.default_rng(0).normal(0, 0.15, places.shape))
+    assert "The test moves" in genocarta.run(as_genotypes(calls), sheet).summary()
+    assert "The test moves" not in genocarta.null(as_genotypes(calls), sheet).summary()
 
 
 def test_the_command_writes_its_answer(tmp_path):

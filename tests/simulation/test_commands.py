@@ -33,7 +33,7 @@ def shares_of(genotypes):
         ({}, "genotypes.bed", "snp"),
         ({"format": "vcf"}, "genotypes.vcf", "snp"),
         ({"format": "table"}, "genotypes.tsv", "snp"),
-        ({"markers": "bands"}, "genotypes.tsv", "bands"),
+        ({"kind": "bands"}, "genotypes.tsv", "bands"),
         ({"unit": "population"}, "genotypes.tsv", "frequencies"),
     ],
 )
@@ -138,7 +138,7 @@ def test_python_may_give_tuples_and_arrays():
         ("--land", "needs longitudes"),
         ("--region 10,60,20,50", "no part of the Earth"),
         ("--region -40,10,-30,20 --land", "leaves 0 demes"),
-        ("--markers bands --format vcf", "only the SNPs"),
+        ("--kind bands --format vcf", "only the SNPs"),
         ("--per-deme 100000", "too much"),
         ("--unit population --loci 1000000", "too many frequencies"),
         ("--lattice 200x200 --central 1x1 --per-deme 9000", "from one deme"),

@@ -13,7 +13,7 @@ from genocarta.comparison.target import Target
 from genocarta.data.map import Map
 from genocarta.io.maps import read_map
 from genocarta.runtime.errors import InputError
-from genocarta.runtime.options.groups import Fitting
+from genocarta.runtime.options.groups import Aligning, Fitting
 from genocarta.spatial.layout import THIN, principal_directions
 
 
@@ -42,7 +42,7 @@ def tested_note(name: str, reported: float, tested: float | None) -> tuple[str, 
     )
 
 
-def sites_of(analysis: Analysis, options: Fitting) -> Target:
+def sites_of(analysis: Analysis, options: Aligning) -> Target:
     """Geography for the points of an analysis. Samples placed afterwards stay out of the fit."""
     assert analysis.result.map is not None
     patchy = analysis.screened.patchy

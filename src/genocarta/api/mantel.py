@@ -144,8 +144,6 @@ def mantel(options: MantelOptions, provenance: Provenance) -> Result:
         raise InputError(
             "there is nothing to compare the distances with.", hint="give --samples SHEET or --to MATRIX."
         )
-    if options.level == "group" and not options.group_by:
-        raise InputError("--level group needs groups.", hint="name their column with --group-by.")
     whole = read_distances(as_distances(options.matrix))
     roster = roster_of_points(
         options, whole.ids, whole.families, whole.source, need_coordinates=options.to is None

@@ -64,7 +64,7 @@ def _analysed(genotypes: Any, options: CompareOptions, provenance: Provenance) -
     given = {
         each.name: getattr(options, each.name) for each in fields(NullOptions) if hasattr(options, each.name)
     }
-    given |= {"genotypes": genotypes, "samples": sheet, "strata": None}
+    given |= {"genotypes": genotypes, "samples": sheet}
     if genotypes is options.to:  # --exclude names samples of the first study.
         given |= {"exclude": (), "dims": options.to_dims or options.dims}
     chosen, judging = NullOptions(**given), sheet is not None and options.to is not None

@@ -50,7 +50,7 @@ class SimulateResult(Result):
 
 
 def _format(options: SimulateOptions) -> str:
-    calls = options.markers == "snps" and options.unit == "individual"
+    calls = options.kind == "snp" and options.unit == "individual"
     if options.format == "auto":
         return "plink" if calls else "table"
     if options.format != "table" and not calls:
@@ -158,7 +158,7 @@ def simulate(options: SimulateOptions, provenance: Provenance) -> SimulateResult
         ids=sheet.ids,
         seed=options.seed,
         min_maf=options.min_maf,
-        bands=options.markers == "bands",
+        bands=options.kind == "bands",
         weighted=not options.unweighted,
     )
     genotypes, sheet = replace(genotypes, families=populations), replace(sheet, notes=(), warnings=())
@@ -170,7 +170,7 @@ def simulate(options: SimulateOptions, provenance: Provenance) -> SimulateResult
         provenance=provenance,
         warnings=warnings,
         notes=notes,
-        findings=(simulation_section(habitat, demes, genotypes, sheet, bands=options.markers == "bands"),),
+        findings=(simulation_section(habitat, demes, genotypes, sheet, bands=options.kind == "bands"),),
         simulation=Simulation(
             habitat=habitat.name,
             demes=len(habitat),

@@ -13,8 +13,7 @@ from genocarta.data.groups import NO_GROUP, id_ranks, label_names, renumbered
 from genocarta.data.map import Map
 from genocarta.geography.sites import find_sites
 from genocarta.runtime.errors import InputError
-from genocarta.runtime.options.comparisons import MantelOptions
-from genocarta.runtime.options.groups import Fitting, Permuting
+from genocarta.runtime.options.groups import Aligning, Fitting, Permuting, Places
 
 
 def _sheet_groupings(roster: Roster, target: Target) -> Iterator[tuple[str, np.ndarray]]:
@@ -50,19 +49,19 @@ def with_units(target: Target, roster: Roster, options: Permuting, *coinciding: 
     )
 
 
-def geography_of(
-    roster: Roster, ids: tuple[str, ...], left_out: dict[str, str], options: Fitting | MantelOptions
-) -> Target:
+def geography_of(roster: Roster, ids: tuple[str, ...], left_out: dict[str, str], options: Places) -> Target:
+    """A command that fits nothing takes each sample at its own place, and has no use for a projection."""
+    fit = options if isinstance(options, Aligning) else Aligning(level="individual")
     target = geographic_target(
         roster.sheet_for(ids),
         groups=roster.groups(ids),
         left_out=left_out,
-        level=options.level if isinstance(options, Fitting) else "individual",
+        level=fit.level,
         trust_coordinates=options.trust_coordinates,
-        projection=getattr(options, "projection", "auto"),
-        cut_longitude=getattr(options, "cut_longitude", None),
+        projection=fit.projection,
+        cut_longitude=fit.cut_longitude,
     )
-    return with_units(target, roster, options)
+    return with_units(target, roster, options) if isinstance(options, Permuting) else target
 
 
 def other_map_of(roster: Roster, source: Map, other: Map, options: Fitting) -> Target:

@@ -43,9 +43,14 @@ def parameters(options: type[Options], default_out: str) -> list[click.Parameter
 
 
 class Command(click.Command):
-    """Also takes a list of numbers with spaces between, as in --cutoffs 0.2 0.25 0.3."""
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The example stays on one line, so that it can be copied."""
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text((self.help or "").replace("Example:", "\b\nExample:"))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Also takes a list of numbers with spaces between, as in --cutoffs 0.2 0.25 0.3."""
         lists = {name for each in self.params if each.metavar == "NUMBERS" for name in each.opts}
         words: list[str] = []
         for word in args:

@@ -6,6 +6,7 @@ from typing import Any
 from genocarta.runtime.options.base import option, required_sheet
 from genocarta.runtime.options.groups import (
     Common,
+    DataOnly,
     Fitting,
     Mds,
     Metric,
@@ -19,10 +20,6 @@ from genocarta.runtime.options.null import Judging
 
 #: The cost of looking for relatives grows with the square of the samples.
 MOST_SCREENED = 20_000
-
-
-def _figures_on_request() -> Any:
-    return option(False, "Draw figures and a report into the output folder.")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -50,31 +47,26 @@ class DemoOptions(Fitting, Common):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class PcaOptions(Pca, Sampling, Units, Studying, Common):
+class PcaOptions(Pca, Sampling, Units, Studying, DataOnly):
     """Compute the principal components of GENOTYPES.
 
     Example: genocarta pca wolves.bed --pcs 20 --out pcs
     """
 
-    figures: bool = _figures_on_request()
-
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class DistanceOptions(Metric, Units, Studying, Common):
+class DistanceOptions(Metric, Units, Studying, DataOnly):
     """Compute genetic distances between the samples or populations in GENOTYPES.
 
     Example: genocarta distance wolves.bed --out distances
     """
 
     binary: bool = option(False, "Write distances.npy and distances.ids in place of distances.tsv.")
-    figures: bool = _figures_on_request()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class MdsOptions(Mds, Units, Studying, Common):
+class MdsOptions(Mds, Units, Studying, DataOnly):
     """Draw a map by classical multidimensional scaling. GENOTYPES may also be a matrix of distances.
 
     Example: genocarta mds wolves.bed --out mds
     """
-
-    figures: bool = _figures_on_request()

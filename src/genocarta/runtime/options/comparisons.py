@@ -6,7 +6,6 @@ from typing import Any
 
 from genocarta.runtime.options.base import argument, option
 from genocarta.runtime.options.groups import Common, Dimensions, Fitting, Permuting, Places
-from genocarta.runtime.options.null import Comparing
 from genocarta.runtime.options.reading import Sheet
 
 
@@ -16,7 +15,7 @@ class Maps(Dimensions):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class CompareOptions(Sheet, Maps, Fitting, Comparing, Common):
+class CompareOptions(Sheet, Maps, Fitting, Common):
     """Test how closely MAP matches geography (--samples) or another map (--to).
 
     Example: genocarta compare plink2.eigenvec --samples sites.csv --out fit
@@ -24,6 +23,9 @@ class CompareOptions(Sheet, Maps, Fitting, Comparing, Common):
 
     map: Any = argument("A table of IDs and coordinates, an output folder, or genotypes.")
     to: Any = option(None, "The map to match, in place of geography.", kind=Path, metavar="MAP")
+    to_samples: Any = option(
+        None, "Sample sheet for genotypes given with --to; by default, --samples.", kind=Path, metavar="SHEET"
+    )
     axes: tuple[str, ...] = option(
         (), "Axes of MAP to fit, in order, such as PC2,PC1; a minus sign negates one.", metavar="NAMES"
     )
@@ -48,11 +50,6 @@ class MantelOptions(Sheet, Places, Permuting, Common):
     matrix: Any = argument("A matrix of distances.")
     to: Any = option(
         None, "The distances to match, in place of geographic ones.", kind=Path, metavar="MATRIX"
-    )
-    level: str = option(
-        "site",
-        "r is over pairs of rows at every level. Whole sites are permuted, or whole groups with --group-by.",
-        choices=("site", "group", "individual"),
     )
     correlation: str = option(
         "pearson", "Correlate the distances, or their ranks.", choices=("pearson", "spearman")

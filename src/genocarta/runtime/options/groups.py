@@ -15,9 +15,18 @@ DEFAULT_PERMUTATIONS = 10_000
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Common(Options):
     out: Any = option(None, "Folder to write the results to.", kind=Path, metavar="DIR")
-    figures: bool = option(True, "Draw figures and a report into that folder.")
+    figures: bool = option(True, "Draw figures and a report into the output folder.")
     threads: int | None = option(
         None, "Threads to use; by default, every core.", kind=int, minimum=1, maximum=4096
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class DataOnly(Common):
+    """For a command that is run for its numbers."""
+
+    figures: bool = option(
+        False, "Draw figures and a report too. Off here, since they can take longer than the result."
     )
 
 
@@ -123,21 +132,11 @@ class Sampling(Options):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Permuting(Seeded):
     permutations: int = option(
-        DEFAULT_PERMUTATIONS, "Random arrangements to try.", minimum=0, maximum=10_000_000
+        DEFAULT_PERMUTATIONS, "Random arrangements of whole sites to try.", minimum=0, maximum=10_000_000
     )
     strata: str | None = option(
         None, "Sheet column, such as a region, within whose values sites are permuted.", metavar="COLUMN"
     )
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Places(Options):
-    level: str = option(
-        "site",
-        "Fit the centroids of sites (of groups, with --group-by), or every sample. Sites are permuted whole.",
-        choices=("site", "group", "individual"),
-    )
-    trust_coordinates: bool = option(False, "Keep sites in the fit that look mistyped.")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -146,7 +145,17 @@ class Dimensions(Options):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Fitting(Dimensions, Places, Permuting):
+class Places(Options):
+    trust_coordinates: bool = option(False, "Keep sites whose coordinates look mistyped.")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Aligning(Dimensions, Places):
+    level: str = option(
+        "site",
+        "Fit the centroids of sites (of groups, with --group-by), or every sample.",
+        choices=("site", "group", "individual"),
+    )
     projection: str = option(
         "auto", "auto, gall-peters, none (plain degrees), an EPSG code or a PROJ string.", metavar="NAME"
     )
@@ -158,6 +167,11 @@ class Fitting(Dimensions, Places, Permuting):
         minimum=-360,
         maximum=360,
     )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Fitting(Aligning, Permuting):
+    """A fit and its permutation test."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

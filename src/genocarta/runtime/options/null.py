@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from genocarta.runtime.options.base import Options, option, required_sheet
-from genocarta.runtime.options.groups import Common, Fitting, Pca, Sampling, Studying, Units
+from genocarta.runtime.options.groups import Aligning, Common, Pca, Sampling, Seeded, Studying, Units
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -22,19 +22,10 @@ class Judging(Options):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class NullOptions(Judging, Fitting, Pca, Sampling, Units, Studying, Common):
+class NullOptions(Judging, Aligning, Pca, Sampling, Units, Studying, Seeded, Common):
     """Say which principal components of GENOTYPES are more than distance alone would give.
 
     Example: genocarta null wolves.bed --samples sites.csv --out null
     """
 
     samples: Any = required_sheet()
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Comparing(Options):
-    """What `compare` needs to test two studies for a shared history."""
-
-    to_samples: Any = option(
-        None, "Sample sheet for genotypes given with --to; by default, --samples.", kind=Path, metavar="SHEET"
-    )

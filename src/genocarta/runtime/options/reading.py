@@ -26,7 +26,7 @@ class Sheet(Options):
         (),
         "Sheet columns to embed in the report, or all, or none; by default those with numbers or "
         "repeated values.",
-        metavar="NAMES",
+        metavar="COLUMNS",
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from genocarta.runtime.options.base import Options, option, required_sheet
 from genocarta.runtime.options.computing import Spreading
-from genocarta.runtime.options.groups import Axes, Common, Seeded
+from genocarta.runtime.options.groups import Axes, Common, DataOnly, Places, Seeded
 from genocarta.runtime.options.reading import Sheet
 
 
@@ -49,7 +49,7 @@ class Habitats(Options):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Sampling(Options):
+class Demes(Options):
     central: str | None = option(
         None, "Sample the demes in the middle. By default every deme is sampled.", metavar="COLUMNSxROWS"
     )
@@ -60,7 +60,11 @@ class Sampling(Options):
         None, "Make those draws around this many centres.", kind=int, metavar="COUNT", minimum=1, maximum=1000
     )
     cluster_radius: float | None = option(
-        None, "A cluster's radius; by default an eighth of the habitat's length.", kind=float, minimum=0
+        None,
+        "A cluster's radius; by default an eighth of the habitat's length.",
+        kind=float,
+        metavar="DISTANCE",
+        minimum=0,
     )
     per_deme: int = option(
         1, "Diploid individuals for each deme sampled, or each row of --samples.", metavar="COUNT", minimum=1
@@ -70,7 +74,7 @@ class Sampling(Options):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Markers(Options):
     loci: int = option(1000, "Unlinked markers, each of which varies in the sample.", minimum=1)
-    markers: str = option("snps", "SNPs, or dominant bands such as AFLPs.", choices=("snps", "bands"))
+    kind: str = option("snp", "SNPs, or dominant bands such as AFLPs.", choices=("snp", "bands"))
     min_maf: float = option(0.0, "Draw a marker again if it is rarer than this.", minimum=0, maximum=0.45)
     unweighted: bool = option(
         False,
@@ -84,7 +88,7 @@ class Markers(Options):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class SimulateOptions(Habitats, Sampling, Markers, Sheet, Seeded, Spreading, Common):
+class SimulateOptions(Habitats, Demes, Markers, Sheet, Seeded, Spreading, DataOnly):
     """Simulate genotypes on a stepping-stone habitat, and write them with their sample sheet.
 
     The habitat is a 20 x 20 lattice, or one that covers the sites of --samples, unless you choose another.
@@ -100,11 +104,10 @@ class SimulateOptions(Habitats, Sampling, Markers, Sheet, Seeded, Spreading, Com
         "Write individuals, or the allele frequencies of demes (of the sheet's groups, if it has any).",
         choices=("individual", "population"),
     )
-    figures: bool = option(False, "Draw the habitat and a report into the output folder.")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class ExpectOptions(Sheet, Axes, Habitats, Common):
+class ExpectOptions(Sheet, Places, Axes, Habitats, Common):
     """Draw the PCs that distance decay alone would give at the sites of a sheet. Needs no genotypes.
 
     Covariance falls exponentially with distance. With any habitat option, such as --migration or --land,
@@ -120,4 +123,3 @@ class ExpectOptions(Sheet, Axes, Habitats, Common):
         kind=float,
         metavar="DISTANCE",
     )
-    trust_coordinates: bool = option(False, "Keep sites that look mistyped.")

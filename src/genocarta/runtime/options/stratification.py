@@ -12,7 +12,7 @@ from genocarta.runtime.options.groups import Common, Pca, Studying
 class StratificationOptions(Pca, Studying, Common):
     """Find how many PCs keep population structure from inflating association tests of GENOTYPES.
 
-    Example: genocarta stratification cohort.bed --samples traits.csv --phenotype height --out strata
+    Example: genocarta stratification cohort.bed --samples traits.csv --phenotype height --out pcs
     """
 
     samples: Any = option(
