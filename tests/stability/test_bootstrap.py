@@ -44,5 +44,5 @@ def test_agrees_with_analysing_each_resample_afresh(method, n_samples):
 
 def test_too_few_loci_are_refused():
     calls, places = spatial_calls(20, 5)
-    with pytest.raises(genocarta.InputError, match="resampling needs at least"):
+    with pytest.raises(genocarta.InputError, match="give at least 10 to resample"):
         genocarta.bootstrap(as_genotypes(calls), as_sheet(places))

@@ -39,7 +39,7 @@ def bootstrap(options: BootstrapOptions, provenance: Provenance) -> BootstrapRes
         raise InputError(
             f"only {phrases.loci(screened.loci.used)} can be used.",
             file=screened.used.source,
-            hint=f"resampling needs at least {FEWEST_LOCI}.",
+            hint=f"give at least {FEWEST_LOCI} to resample, or lower --min-maf.",
         )
     result = with_fit(analysis.result, target, options)
     fit, ordination = result.procrustes, result.ordination

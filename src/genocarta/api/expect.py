@@ -88,9 +88,7 @@ def expect(options: ExpectOptions, provenance: Provenance) -> ExpectResult:
     """
     require_positive(options, "range")
     if (flags := habitat_flags(options)) and options.range:
-        raise InputError(
-            f"--range and {flags[0]} belong to different models.", hint="leave out one or the other."
-        )
+        raise InputError(f"--range and {flags[0]} belong to different models.", hint="choose one.")
     roster = sheet_roster(options)
     sheet = roster.sheet
     assert sheet is not None

@@ -47,7 +47,8 @@ def _reference(options: PlaceOptions) -> Saved:
         savers = [each for each in getattr(options.on, "writers", ()) if isinstance(each, Saver)]
         if not savers:
             raise InputError(
-                "`on` holds no PCA.", hint="give the result of run or pca, or its output folder."
+                "the value given for --on holds no PCA.",
+                hint="give the result of run or pca, or its output folder.",
             )
         return savers[0].saved()
     return read_saved(Path(options.on))
@@ -86,7 +87,7 @@ def _matched(genotypes: Genotypes, saved: Saved, by: str) -> tuple[Matching, Loa
             f"none of the reference's {phrases.loci(len(wanted))} is here with the same alleles. It has "
             f"{words.example(saved.loci, wanted[0])}, and this file has {words.example(genotypes.loci, 0)}.",
             file=genotypes.source,
-            hint="loci must share names, or positions on one genome build, and name their alleles alike.",
+            hint="give loci the same names, or positions on one genome build, and name their alleles alike.",
         )
     if (
         matching.ambiguous

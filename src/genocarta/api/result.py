@@ -164,7 +164,7 @@ class Result:
         """The "sites", or each sample's arrow as "residuals": a GeoJSON feature collection."""
         if not (self.procrustes and self._layers()):
             raise InputError(
-                "this result has no fit to longitude and latitude.", hint="to_frame() has its positions."
+                "this result has no fit to longitude and latitude.", hint="use to_frame() for its positions."
             )
         return _choose(LAYERS, layer, "layer")(self.procrustes.alignment)
 
@@ -186,5 +186,5 @@ class Result:
 def _choose(offered: dict[str, Any], name: str | None, noun: str) -> Any:
     name = name or next(iter(offered), "")
     if name not in offered:
-        raise InputError(f"this result has no {noun} {name!r}.", hint=f"choose from: {', '.join(offered)}.")
+        raise InputError(f"this result has no {noun} {name!r}.", hint=f"choose from {', '.join(offered)}.")
     return offered[name]

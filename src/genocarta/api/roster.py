@@ -35,7 +35,7 @@ class Roster:
 
     def sheet_for(self, ids: tuple[str, ...]) -> SampleSheet:
         if self.sheet is None:
-            raise InputError("this needs a sample sheet.", hint="give one with --samples.")
+            raise InputError("this command needs a sample sheet.", hint="give one with --samples.")
         return self.sheet if ids == self.sheet.ids else self.sheet.joined_to(ids, "the map")
 
     def groups(self, ids: tuple[str, ...]) -> tuple[str, ...] | None:
@@ -67,8 +67,7 @@ def _excluded(
     if unknown := sorted(names - known):
         raise InputError(
             f"--exclude names {listed(map(repr, unknown))}, which is no sample, group or file.",
-            hint=f"IDs look like {listed(ids, 3)}; "
-            "groups are looked up in the --group-by or population column.",
+            hint=f"give IDs such as {listed(ids, 3)}, or groups of the --group-by or population column.",
         )
     groups = names.difference(ids)
     excluded = {name: "excluded" for name in ids if name in names}
@@ -128,7 +127,7 @@ def read_roster(
         options.group_by or need_coordinates
     ):
         raise InputError(
-            f"{'--group-by' if options.group_by else 'this'} needs a sample sheet.",
+            f"{'--group-by' if options.group_by else 'this command'} needs a sample sheet.",
             hint="give one with --samples.",
         )
     groupings = [families] if families else []

@@ -29,7 +29,8 @@ def _surplus(screened: Screened, roster: Roster, options: Sampling) -> tuple[lis
     """The samples that `--balance` holds out, and a note."""
     if by_population(options):
         raise InputError(
-            "--balance does not apply to --unit population.", hint="each population already weighs the same."
+            "--balance does not apply to --unit population.",
+            hint="leave it out; each population already weighs the same.",
         )
     ids = screened.used.ids
     sites = site_labels(roster, ids, rest_as_one=True)  # Each alone, they would bring the quota down to 1.

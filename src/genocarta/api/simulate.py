@@ -110,7 +110,7 @@ def _design(options: SimulateOptions) -> tuple[Habitat, np.ndarray, SampleSheet]
     at_most_one(options, "central", "random", "samples")
     for name, needed in (("clusters", "random"), ("cluster_radius", "clusters")):
         if (flags := given(options, name)) and not given(options, needed):
-            raise InputError(f"{flags[0]} needs --{needed}.", hint="for example, --random 200 --clusters 4.")
+            raise InputError(f"{flags[0]} needs --{needed}.", hint="write it like --random 200 --clusters 4.")
     if options.samples is None and (flags := given(options, "group_by", "exclude")):
         raise InputError(f"{flags[0]} needs a sample sheet.", hint="give one with --samples.")
     sites, groups = (None, None) if options.samples is None else _given_sites(options)

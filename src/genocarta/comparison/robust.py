@@ -7,7 +7,6 @@ from genocarta.runtime.errors import InputError
 
 TRIALS = 100
 ROUNDS = 30
-MIN_POINTS = 6
 #: A point this many median residuals away has no weight: 5.12 standard deviations in two dimensions.
 REACH = 5.12 / 1.1774
 
@@ -20,10 +19,10 @@ def _residuals(fit: Fit, source: np.ndarray, target: np.ndarray) -> np.ndarray:
 def fit_robustly(source: np.ndarray, target: np.ndarray, seed: int) -> tuple[Fit, np.ndarray]:
     """The weighted fit and its weights: Tukey's biweight, from the best fit to a few points at random."""
     few = max(source.shape[1], target.shape[1], 2) + 1
-    if len(source) < max(MIN_POINTS, 2 * few):
+    if len(source) < 2 * few:
         raise InputError(
             f"--robust cannot tell which of only {len(source)} points are wild.",
-            hint=f"it needs at least {max(MIN_POINTS, 2 * few)}; leave it out.",
+            hint=f"leave it out, or give at least {2 * few} points.",
         )
     rng = np.random.default_rng(seed)
     fits = [fit_procrustes(source, target)]

@@ -111,7 +111,7 @@ def strata_of(units: np.ndarray, strata: tuple[str, ...] | None, ids: tuple[str,
             hint="fill it in, or leave those out with --exclude.",
         )
     first = first_members(units)
-    hint = "--strata needs a column that whole sites share with other sites, such as their region."
+    hint = "give --strata a column that whole sites share with other sites, such as their region."
     if len(mixed := np.flatnonzero(inside & (labels != labels[first][units]))):
         one, other = first[units[mixed[0]]], mixed[0]
         raise InputError(

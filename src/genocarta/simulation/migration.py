@@ -24,7 +24,7 @@ def _scaled(habitat: Habitat, edges: np.ndarray, factor: float, what: str) -> Ha
         (west, south), (east, north) = habitat.positions.min(axis=0), habitat.positions.max(axis=0)
         raise InputError(
             f"{what} would change no migration on {habitat.name}.",
-            hint=f"the demes lie from {west:g}, {south:g} to {east:g}, {north:g}.",
+            hint=f"put it among the demes, which lie from {west:g}, {south:g} to {east:g}, {north:g}.",
         )
     return replace(habitat, rates=np.where(edges, habitat.rates * factor, habitat.rates))
 

@@ -147,7 +147,8 @@ def region_around(points: np.ndarray, planar: bool) -> Region:
     margin = max(region_size((west, south, east, north), planar)) / 10
     if margin < 1e-9:
         raise InputError(
-            "the samples all come from one site.", hint="a habitat around them needs two or more."
+            "the samples all come from one site.",
+            hint="give two or more, or choose a habitat with --lattice or --region.",
         )
     if planar:
         return west - margin, south - margin, east + margin, north + margin

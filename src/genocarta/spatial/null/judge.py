@@ -31,9 +31,9 @@ class TooLittleData(InputError):
 def _require_enough(n_samples: int, n_loci: int) -> None:
     if n_samples < MIN_SAMPLES or n_loci < MIN_LOCI:
         raise TooLittleData(
-            f"it needs {MIN_SAMPLES} points with coordinates and {MIN_LOCI} loci, "
+            f"fitting distance decay needs {MIN_SAMPLES} points with coordinates and {MIN_LOCI} loci, "
             f"and there are {n_samples:,} and {n_loci:,}.",
-            hint="`genocarta run` gives the map and its match with geography without the null.",
+            hint="use `genocarta run`, which gives the map and its match with geography without the null.",
         )
 
 

@@ -54,8 +54,7 @@ def _from_words(sheet: SampleSheet, name: str, cells: tuple[str, ...], odd: int,
             f"column {name!r} holds {cells[odd]!r}, which is not a number.",
             file=sheet.source,
             place=f"sample {sheet.ids[odd]}",
-            hint="a quantitative phenotype is numbers and a case-control one has two labels, "
-            "with NA for a missing value.",
+            hint="give numbers, or two labels for cases and controls, with NA for a missing value.",
         )
     values = np.array([word == labels[1] if word else np.nan for word in words], float)
     return Phenotype(name=name, values=values, case_label=labels[1], source=sheet.source)
