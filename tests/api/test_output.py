@@ -1,3 +1,4 @@
+import os
 from functools import partial
 
 import pytest
@@ -68,3 +69,14 @@ def test_a_failure_while_writing_leaves_the_earlier_result_whole(tmp_path, monke
         with pytest.raises((KeyboardInterrupt, genocarta.InputError)):
             genocarta.pca(GENOTYPES, out=tmp_path / out, pcs=3)
     assert contents(tmp_path) == before and [path.name for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_what_a_killed_command_left_goes_once_it_is_old(tmp_path):
+    old, running, other = (tmp_path / f".genocarta-{name}" for name in ("0" * 12, "1" * 12, "notes"))
+    for folder in (old, running, other):
+        folder.mkdir()
+        (folder / "map.tsv").write_text("half")
+    for folder in (old, other):
+        os.utime(folder, (0, 0))
+    genocarta.pca(GENOTYPES, out=tmp_path / "out")
+    assert (old.exists(), running.exists(), other.exists()) == (False, True, True)

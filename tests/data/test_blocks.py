@@ -8,7 +8,7 @@ from genocarta.ordination.distances import Distance
 from support import as_dense, as_genotypes
 
 shapes = st.tuples(
-    st.integers(1, 150), st.sampled_from([1, 3, 4, 5, 15, 16, 17, 33, 70]), st.integers(0, 999)
+    st.integers(1, 150), st.sampled_from([1, 3, 4, 5, 15, 16, 17, 33, 70, 253, 254, 600]), st.integers(0, 999)
 )
 
 
@@ -35,9 +35,12 @@ def test_every_operation_matches_its_definition(store, shape):
     assert np.array_equal(block.joint_calls(chosen), called[:, chosen].T.astype(int) @ called)
 
     columns = block.standardised(counts.frequency, np.ones(len(counts.locus)))
+    per_locus = len(columns) // len(calls)  # A dense block has a column for each of the two alleles.
     z = np.sqrt(2) * (half - counts.frequency[counted, None]) * called
     vectors = np.random.default_rng(0).normal(size=(calls.shape[1], 16)).astype(np.float32)
     assert columns.gram_times(vectors) == pytest.approx(z.T @ z @ vectors, abs=2e-3)
+    assert columns.to_array(slice(None))[counted] ** 2 == pytest.approx(z**2 / per_locus, abs=1e-5)
+    assert columns.transposed_times(vectors)[counted] == pytest.approx(z @ vectors / per_locus**0.5, abs=1e-3)
     assert columns.squares() == pytest.approx((z * z).sum(axis=0), abs=1e-3)
 
     labels = np.arange(calls.shape[1]) % 3
@@ -45,6 +48,15 @@ def test_every_operation_matches_its_definition(store, shape):
     pooled = block.pooled(labels, haploid=False)
     assert np.array_equal(pooled.copies[::2], 2 * half @ members)
     assert np.array_equal(pooled.ploidy, 2.0 * called @ members)
+
+
+@given(st.integers(1, 300), st.floats(0, 0.2), st.integers(0, 999))
+def test_runs_of_neighbouring_samples_expand_from_any_offset(n_samples, dropped, seed):
+    rng = np.random.default_rng(seed)
+    calls, kept = rng.integers(-1, 3, (5, n_samples)), np.flatnonzero(rng.random(n_samples) >= dropped)
+    (block,) = as_genotypes(calls).with_samples(kept).blocks
+    shares = block.shares_of(np.arange(5), np.zeros(5, int))
+    assert np.array_equal(shares, np.where(calls < 0, np.nan, calls / 2)[:, kept], equal_nan=True)
 
 
 @pytest.mark.parametrize("shape", [(1, 3), (65, 9), (300, 513), (70, 1030), (20_000, 12)])

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from scipy.integrate import quad
+from scipy.special import airy
 
 import genocarta
 from genocarta.ordination.tracy_widom import upper_tail
@@ -140,6 +142,12 @@ def test_populations_are_ordinated_by_their_unscaled_frequencies():
 @pytest.mark.parametrize(("statistic", "p_value"), [(0.9793, 0.05), (2.0234, 0.01), (3.2724, 0.001)])
 def test_tracy_widom_tail_matches_published_percentiles(statistic, p_value):
     assert upper_tail(statistic) == pytest.approx(p_value, rel=2e-3)
+
+
+@pytest.mark.parametrize("statistic", [8, 20, 60])
+def test_the_far_tail_is_half_the_integral_of_airys_function(statistic):
+    tail = quad(lambda x: airy(x)[0] / 2, statistic, statistic + 10, epsabs=0)[0]
+    assert upper_tail(statistic) / tail == pytest.approx(1, rel=1e-6)
 
 
 def test_tracy_widom_finds_two_gradients_and_no_more():

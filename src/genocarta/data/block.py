@@ -6,6 +6,7 @@ never ask which kind they hold.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Protocol, Self
 
 import numpy as np
@@ -36,7 +37,7 @@ class AlleleCounts:
     total: np.ndarray  #: Sum of the shares.
     squares: np.ndarray  #: Sum of the squared shares.
 
-    @property
+    @cached_property
     def frequency(self) -> np.ndarray:
         return self.total / np.maximum(self.called, 1)
 

@@ -58,6 +58,9 @@ class Loci:
         names = sorted(self.chromosome_names, key=lambda name: (len(name), name))
         rank = {name: place for place, name in enumerate(names)}
         chromosome = np.array([rank[name] for name in self.chromosome_names])[self.chromosome]
+        steps = np.diff(chromosome)
+        if ((steps > 0) | (steps == 0) & (self.positions[1:] >= self.positions[:-1])).all():
+            return np.arange(len(self))  # As in most files, and ten times quicker to see than to sort.
         return np.lexsort((self.positions, chromosome))
 
     def with_alleles(self, alleles: Sequence[tuple[str, ...]]) -> Self:

@@ -10,8 +10,7 @@ from genocarta.data.block import AlleleCounts, Mismatches, PairTerm
 from genocarta.data.dense import DenseBlock
 from genocarta.data.mapped import FileRows
 from genocarta.kernels import packed as kernels
-from genocarta.kernels import planes
-from genocarta.kernels.loadings import transposed_times
+from genocarta.kernels import planes, products
 from genocarta.kernels.overlaps import Overlaps
 from genocarta.kernels.planes import CARRIER, HOMOZYGOTE, UNCALLED
 from genocarta.runtime.parallel import Portable, spans
@@ -19,6 +18,8 @@ from genocarta.runtime.parallel import Portable, spans
 BLOCK_CALLS = 1 << 24
 #: With very many samples, this bounds what each thread has mapped: 50 MB.
 MOST_BLOCK_CALLS = 200_000_000
+#: With fewer samples, expanding the calls costs less than filling the tables of `kernels.products`.
+FEWEST_FOR_TABLES = 128
 #: The counted allele's share under each code. A haploid call is stored as a homozygote.
 SHARE_OF_CODE = np.array([1, 0, 0.5, 0])
 CALLED_CODE = np.array([1, 0, 1, 1])
@@ -99,8 +100,10 @@ class PackedBlock(Portable):
     def standardised(self, centre: np.ndarray, weight: np.ndarray) -> "PackedColumns":
         # The two alleles' deviations differ only in sign, so one column carries both weights.
         factor = np.sqrt(weight.reshape(2, -1).sum(axis=0))
-        values = (SHARE_OF_CODE - centre[: len(self.rows), None]) * CALLED_CODE * factor[:, None]
-        return PackedColumns(self, values.astype(np.float32), factor)
+        values = np.zeros((len(self.rows), 4), np.float32)
+        for code in np.flatnonzero(CALLED_CODE):  # NumPy is slow along an axis of four.
+            values[:, code] = (SHARE_OF_CODE[code] - centre[: len(self.rows)]) * factor
+        return PackedColumns(self, values, factor)
 
     def subset(self, *, samples: np.ndarray | None = None, loci: np.ndarray | None = None) -> Self:
         block = self if loci is None else replace(self, rows=self.rows[loci], loci=self.loci[loci])
@@ -141,11 +144,13 @@ class PackedColumns(Portable):
 
     def gram_times(self, vectors: np.ndarray) -> np.ndarray:
         block = self.block
-        return kernels.gram_times(block.packed, block.rows, block.samples, self.values, vectors)
+        return products.times(block.packed, block.rows, block.samples, self.values, vectors, gram=True)
 
     def transposed_times(self, vectors: np.ndarray) -> np.ndarray:
         block = self.block
-        return transposed_times(block.packed, block.rows, block.samples, self.values, vectors)
+        if len(block.samples) < FEWEST_FOR_TABLES:
+            return self.to_array(slice(None)) @ vectors
+        return products.times(block.packed, block.rows, block.samples, self.values, vectors, gram=False)
 
     def squares(self) -> np.ndarray:
         return kernels.sum_values(self.block.packed, self.block.rows, self.block.samples, self.values**2)

@@ -1,11 +1,14 @@
 """Stretches of a chromosome that drive an axis, as an inversion does."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
 
 from genocarta.data.loci import Loci
+from genocarta.kernels.stretches import best_stretches
 from genocarta.ordination.loadings import Loadings
 from genocarta.quality.ledger import Region
 
@@ -28,20 +31,26 @@ class Profile:
 
     loci: Loci
     order: np.ndarray  #: Which of `loci` they are.
-    shares: np.ndarray  #: (axes, loci)
+    values: np.ndarray  #: float32 (loci, axes): the size of each one's loadings.
+    scale: np.ndarray  #: For each leading axis, what turns their squares into shares.
     variance: np.ndarray  #: Each one's share of the variance.
     signal: np.ndarray  #: The share of each axis that is not noise.
 
     @classmethod
     def of(cls, loadings: Loadings, loci: Loci) -> Self:
         variance = np.bincount(loadings.locus, loadings.variance, len(loci))
-        order = loci.genome_order()
-        order = order[variance[order] > 0]
-        squares = np.square(loadings.values[:, :LEADING_PCS].T, order="C")
+        order, values = loci.genome_order(), loadings.values
+        order = order[(variance > 0)[order]]
         if not np.array_equal(order, loadings.locus):
-            squares = np.array([np.bincount(loadings.locus, axis, len(loci))[order] for axis in squares])
-        squares /= squares.sum(axis=1, keepdims=True)
-        return cls(loci, order, squares, variance[order] / variance.sum(), loadings.shrinkage)
+            squares = np.square(values[:, :LEADING_PCS].T)
+            values = np.sqrt([np.bincount(loadings.locus, axis, len(loci))[order] for axis in squares]).T
+        values = np.ascontiguousarray(values, np.float32)
+        leading = values[:, :LEADING_PCS]
+        scale = 1 / (leading.T @ leading).diagonal().astype(float)
+        return cls(loci, order, values, scale, variance[order] / variance.sum(), loadings.shrinkage)
+
+    def shares(self, axis: int, span: slice = slice(None)) -> np.ndarray:
+        return np.square(self.values[span, axis]) * self.scale[axis]
 
     @property
     def placed(self) -> np.ndarray:
@@ -57,51 +66,56 @@ class Driver:
     strongest: int  #: The locus, among all those read, with the largest share.
 
 
-def _stretches(shares: np.ndarray, bar: np.ndarray, breaks: np.ndarray, least: float) -> list[slice]:
-    """The stretches with an excess of `least` or more that do not run over one of the `breaks`."""
-    # A step down by more than any excess comes before each break, so that no stretch gains by crossing it.
-    steps = np.insert(shares - bar, breaks, -1)
-    found: list[slice] = []
-    while True:
-        height = np.cumsum(steps)
-        rise = height - np.minimum.accumulate(height)
-        last = int(rise.argmax())
-        if rise[last] < least:
-            return found
-        first = int(height[:last].argmin()) + 1
-        steps[first : last + 1] = -1
-        inserted = int(np.searchsorted(breaks + np.arange(len(breaks)), first))
-        found.append(slice(first - inserted, last + 1 - inserted))
+def _stretches(
+    search: Callable[[int, int], list[tuple[float, int, int]]], axis: int, start: int, stop: int, least: float
+) -> list[tuple[float, int, int]]:
+    """The best stretch from `start` to `stop` and then those on either side, while they reach `least`."""
+    excess, first, last = search(start, stop)[axis]
+    if excess < least:
+        return []
+    first, last = start + first, start + last
+    before, after = _stretches(search, axis, start, first, least), _stretches(search, axis, last, stop, least)
+    return [(excess, first, last), *before, *after]
+
+
+def _is_carried_by_many(shares: np.ndarray) -> bool:
+    return shares.sum() ** 2 >= FEWEST_CARRYING * np.square(shares).sum()
 
 
 def find_drivers(profile: Profile) -> list[Driver]:
     """The stretches that drive the leading axes. One that drives several is named for the first."""
     loci, order = profile.loci, profile.order
     chromosome, bar = loci.chromosome[order], ENRICHMENT * profile.variance
-    breaks = np.flatnonzero(np.diff(chromosome, prepend=-1))
+
+    @cache
+    def search(start: int, stop: int) -> list[tuple[float, int, int]]:
+        span = slice(start, stop)
+        return best_stretches(profile.values[span], profile.scale, bar[span], chromosome[span])
+
     found: list[Driver] = []
-    for axis, shares in enumerate(profile.shares):
+    for axis in range(len(profile.scale)):
         trigger = max(TRIGGER * profile.signal[axis], LEAST_TRIGGER)
-        spans = [
-            span
-            for span in _stretches(shares, bar, breaks, max(trigger / 2, TRIGGER_LOCI / len(order)))
-            if shares[span].sum() ** 2 >= FEWEST_CARRYING * np.square(shares[span]).sum()
+        least = max(trigger / 2, TRIGGER_LOCI / len(order))
+        stretches = [
+            (excess, slice(first, last))
+            for excess, first, last in sorted(_stretches(search, axis, 0, len(order), least), reverse=True)
+            if _is_carried_by_many(profile.shares(axis, slice(first, last)))
         ]
-        if sum((shares[span] - bar[span]).sum() for span in spans) < trigger:
+        if sum(excess for excess, _ in stretches) < trigger:
             continue
-        for span in spans:
+        for _, span in stretches:
             if any(span.start < each.span.stop and each.span.start < span.stop for each in found):
                 continue
-            inside = order[span]
+            inside, shares = order[span], profile.shares(axis, span)
             region = Region(
                 chromosome=loci.chromosome_names[chromosome[span.start]],
                 start=int(loci.positions[inside[0]]),
                 end=int(loci.positions[inside[-1]]),
                 loci=len(inside),
                 pc=axis + 1,
-                share=float(shares[span].sum()),
+                share=float(shares.sum()),
             )
-            found.append(Driver(region, span, int(inside[shares[span].argmax()])))
+            found.append(Driver(region, span, int(inside[shares.argmax()])))
     return found
 
 

@@ -41,7 +41,7 @@ def _chromosome_ticks(profile: Profile, starts: np.ndarray) -> tuple[list[float]
 def along_genome(profile: Profile, regions: Sequence[Region], *, ax: Axes | None = None) -> Figure:
     """A track for each of the first few PCs and each that a region drove, all on one scale."""
     loci, count = profile.loci, len(profile.order)
-    axes = sorted({*range(min(_LEADING, len(profile.shares))), *(region.pc - 1 for region in regions)})
+    axes = sorted({*range(min(_LEADING, len(profile.scale))), *(region.pc - 1 for region in regions)})
     chromosome, position = loci.chromosome[profile.order], loci.positions[profile.order]
     fresh = np.diff(chromosome, prepend=-1) != 0
     shade = np.cumsum(fresh) % 2
@@ -50,7 +50,8 @@ def along_genome(profile: Profile, regions: Sequence[Region], *, ax: Axes | None
         shade[on & (position >= region.start) & (position <= region.end)] = 2
     bins = count if count < 300 else min(_BINS, count // _LEAST_PER_BIN)
     edges = np.linspace(0, count, bins + 1).astype(int)
-    heights = np.add.reduceat(profile.shares[axes], edges[:-1], axis=1) / np.diff(edges) * count
+    heights = np.array([np.add.reduceat(profile.shares(axis), edges[:-1]) for axis in axes])
+    heights *= count / np.diff(edges)
     shades, pitch = np.maximum.reduceat(np.where(shade == 2, 2, 0), edges[:-1]), 1.25 * heights.max()
     shades = np.maximum(shades, shade[edges[:-1]])
     floors = pitch * np.arange(len(axes))[::-1]

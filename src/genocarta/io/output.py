@@ -3,7 +3,8 @@
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from genocarta.runtime.errors import InputError
 
 #: Lists the files that we wrote, each with its checksum.
 MANIFEST = ".genocarta.json"
+_STAGE, _STAGE_DIGITS, _ABANDONED_SECONDS = ".genocarta-", 12, 86_400
 _ELSEWHERE = "choose another folder with --out."
 
 
@@ -34,6 +36,14 @@ def _is_among(source: Path, files: list[Path]) -> bool:
     return any(place in (path, path.parent, path.with_suffix("")) for path in files)
 
 
+def _clear_abandoned_stages(folder: Path) -> None:
+    """SIGKILL and a power cut leave one behind. A young one may belong to a command that is running."""
+    with suppress(OSError):
+        for stage in folder.glob(_STAGE + "[0-9a-f]" * _STAGE_DIGITS):
+            if time.time() - stage.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(stage, ignore_errors=True)
+
+
 class OutputFolder:
     """Checks the destination when it is made, so that a refusal comes before the work."""
 
@@ -48,7 +58,7 @@ class OutputFolder:
             self._parent = nearest
             ours = self._earlier_files()
             for source in inputs:
-                if _is_among(source, list(ours.values())):
+                if _is_among(source, [path for path, _ in ours.values()]):
                     raise InputError(
                         "this input belongs to the earlier result that would be replaced.",
                         file=source,
@@ -67,8 +77,8 @@ class OutputFolder:
                 hint=f"free some space, or {_ELSEWHERE}",
             ) from error
 
-    def _earlier_files(self) -> dict[str, Path]:
-        """What an earlier run wrote here and nobody has changed since."""
+    def _earlier_files(self) -> dict[str, tuple[Path, str]]:
+        """What an earlier run wrote here and nobody has changed since, with checksums."""
         try:
             listed = dict(json.loads((self.path / MANIFEST).read_text()))
         except (FileNotFoundError, ValueError, TypeError):
@@ -76,15 +86,15 @@ class OutputFolder:
         root = self.path.resolve()
         paths = {name: root / name for name in listed}
         return {
-            name: path
+            name: (path, checksum)
             for name, path in paths.items()
             if path.is_file()
             and path.resolve() == path
             and path.is_relative_to(root)
-            and _checksum(path) in listed[name]
+            and (checksum := _checksum(path)) in listed[name]
         }
 
-    def _refuse_to_overwrite(self, names: Iterable[str], ours: dict[str, Path]) -> None:
+    def _refuse_to_overwrite(self, names: Iterable[str], ours: Container[str]) -> None:
         for name in names:
             path = self.path / name
             blocked_by_file = os.path.lexists(path.parent) and not path.parent.is_dir()
@@ -99,7 +109,8 @@ class OutputFolder:
     @contextmanager
     def writing(self) -> Iterator[Path]:
         """A hidden folder to write into. Its files move into place only if the block succeeds."""
-        stage = self._parent / f".genocarta-{os.urandom(6).hex()}"
+        _clear_abandoned_stages(self._parent)
+        stage = self._parent / (_STAGE + os.urandom(_STAGE_DIGITS // 2).hex())
         with self._reporting_failure():
             try:
                 stage.mkdir()
@@ -119,14 +130,15 @@ class OutputFolder:
         ours = self._earlier_files()
         self._refuse_to_overwrite(staged, ours)
         # While files are swapped the manifest owns both sets, so a rerun recovers from a kill here.
-        both = checksums | {name: [_checksum(path), *checksums.get(name, [])] for name, path in ours.items()}
+        both = checksums | {name: [old, *checksums.get(name, [])] for name, (_, old) in ours.items()}
         (stage / ".both").write_text(json.dumps(both))
         (stage / ".both").replace(self.path / MANIFEST)
         for name, path in staged.items():
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
             path.replace(self.path / name)
         for name in ours.keys() - staged.keys():
-            ours[name].unlink()
+            path, _ = ours[name]
+            path.unlink()
             with suppress(OSError):  # Only a folder that is now empty goes.
-                ours[name].parent.rmdir()
+                path.parent.rmdir()
         (stage / MANIFEST).replace(self.path / MANIFEST)

@@ -1,15 +1,40 @@
 """The one place that sets numba's options."""
 
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import caching, event
+from numba.core.runtime import rtsys
 
 from genocarta.kernels.vectors import VECTOR_BYTES
 from genocarta.runtime.progress import notice
+
+
+@cache
+def _checksum_of_kernels() -> int:
+    return zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
+
+class _MachineCode(caching.FunctionCache):
+    """numba's cache, without first loading the compiler's registries and SciPy: a third of start-up.
+
+    Compiled code needs only the run-time library. After a miss, compiling loads the rest for itself.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        # numba watches only a kernel's own file, and would keep code that it took in from an older one.
+        return (*super()._index_key(sig, codegen), _checksum_of_kernels())
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -18,13 +43,18 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
     # With no folder that can be written to, each run compiles afresh.
     with suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = _MachineCode(function)
     return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """A helper that is compiled into each kernel that calls it."""
     return numba.njit(inline="always")(function)
+
+
+def helper(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Like `inlined`, and quicker to compile where it is called many times: LLVM does the inlining."""
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
 
 
 def aligned_zeros(size: int, dtype: Any) -> np.ndarray:

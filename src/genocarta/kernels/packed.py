@@ -3,80 +3,59 @@
 `packed` is uint8 (loci, ceil(samples / 4)) in .bed coding: 0 is two copies of the counted allele,
 1 is missing, 2 is one copy and 3 is none. `rows` picks loci and `samples` picks samples. `values`
 is float32 (len(rows), 4): what each code stands for at each locus.
-
-A *tile* is 16 loci transposed, so that one 32-bit word holds one sample's 16 calls.
 """
 
 import numpy as np
 
-from genocarta.kernels.compile import aligned_zeros, inlined, kernel
-from genocarta.kernels.vectors import FLOAT_LANES, add, load, multiply, popcount, splat, store
+from genocarta.kernels.compile import aligned_zeros, helper, kernel
+from genocarta.kernels.tiles import TILE_LOCI, fill_tile, new_tile, tile_positions, whole_tiles
+from genocarta.kernels.vectors import (
+    FLOAT_LANES,
+    VECTOR_BYTES,
+    WORD_LANES,
+    add,
+    bit_and,
+    bit_xor,
+    lane_sum,
+    load,
+    load_as_uint64,
+    multiply,
+    popcount,
+    shift_right,
+    splat,
+    store,
+)
 
-TILE_LOCI = 16
 MISSING = 1
-LOW_BITS = np.uint64(0x5555555555555555)
-# Each table has a row per byte value. The spare rows keep the tables' busiest rows out of one cache set.
-TABLE = (256 + 11) * FLOAT_LANES
-
-
-def new_tile(packed: np.ndarray, count: int = 1) -> np.ndarray:
-    return aligned_zeros(count * TILE_LOCI * -(-packed.shape[1] // 4), np.uint32)
-
-
-def tile_positions(packed: np.ndarray, samples: np.ndarray) -> np.ndarray:
-    """Where each sample's word lies in a tile."""
-    return samples % 16 * -(-packed.shape[1] // 4) + samples // 16
+_LANE_SHIFTS = np.arange(0, 32, 2, dtype=np.uint32)
 
 
 @kernel
-def fill_tile(packed: np.ndarray, rows: np.ndarray, first: int, tile: np.ndarray) -> None:
-    """Transpose the loci `rows[first : first + 16]`. Loci past the end read as missing."""
-    width = len(tile) // TILE_LOCI
-    raw = tile.view(np.uint8)
-    for locus in range(TILE_LOCI):
-        target = raw[4 * width * locus :]
-        if first + locus < len(rows):
-            source = packed[rows[first + locus]]
-            for byte in range(len(source)):
-                target[byte] = source[byte]
-        else:
-            for byte in range(4 * width):
-                target[byte] = 0x55
-    for step, bits in ((8, 0x0000FFFF), (4, 0x00FF00FF), (2, 0x0F0F0F0F), (1, 0x33333333)):
-        shift, mask = np.uint32(2 * step & 31), np.uint32(bits)
-        for start in range(0, TILE_LOCI, 2 * step):
-            upper, lower = tile[start * width :], tile[(start + step) * width :]
-            for word in range(step * width):
-                swap = np.uint32((np.uint32(upper[word] >> shift) ^ lower[word]) & mask)
-                lower[word] ^= swap
-                upper[word] ^= np.uint32(swap << shift)
-
-
-@kernel
-def _count_codes(
-    packed: np.ndarray, rows: np.ndarray, chosen: np.ndarray, words: np.ndarray, counts: np.ndarray
-) -> None:
-    raw = words.view(np.uint8)
+def _count_codes(packed: np.ndarray, rows: np.ndarray, chosen: np.ndarray, counts: np.ndarray) -> None:
+    one = splat(np.uint64(1))
     for locus in range(len(rows)):
-        source = packed[rows[locus]]
-        for byte in range(len(source)):
-            raw[byte] = source[byte]
-        lows = highs = boths = np.uint64(0)
-        for word in range(len(words)):
-            low, high = words[word] & chosen[word], (words[word] >> np.uint64(1)) & chosen[word]
-            lows += popcount(low)
-            highs += popcount(high)
-            boths += popcount(low & high)
-        counts[1, locus], counts[2, locus], counts[3, locus] = lows - boths, highs - boths, boths
+        lows = highs = boths = splat(np.uint64(0))
+        for word in range(0, len(chosen), WORD_LANES):
+            calls, mask = load_as_uint64(packed, rows[locus] * packed.shape[1] + 8 * word), load(chosen, word)
+            low, high = bit_and(calls, mask), bit_and(shift_right(calls, one), mask)
+            lows, highs = add(lows, popcount(low)), add(highs, popcount(high))
+            boths = add(boths, popcount(bit_and(low, high)))
+        both = lane_sum(boths)
+        counts[1, locus], counts[2, locus] = lane_sum(lows) - both, lane_sum(highs) - both
+        counts[3, locus] = both
+
+
+def sample_mask(packed: np.ndarray, samples: np.ndarray) -> np.ndarray:
+    """The low bit of each of these samples' calls in a row, as uint64 words that fill whole vectors."""
+    bits = np.zeros(8 * VECTOR_BYTES * -(-packed.shape[1] // VECTOR_BYTES), bool)
+    bits[2 * samples] = True
+    return np.packbits(bits, bitorder="little").view(np.uint64)
 
 
 def count_codes(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray) -> np.ndarray:
     """How many of the samples have each code; shape (4, loci)."""
-    bits = np.zeros(64 * -(-packed.shape[1] // 8), bool)
-    bits[2 * samples] = True
-    chosen = np.packbits(bits, bitorder="little").view(np.uint64)
     counts = np.zeros((4, len(rows)), np.int64)
-    _count_codes(packed, rows, chosen, np.zeros_like(chosen), counts)
+    _count_codes(packed, rows, sample_mask(packed, samples), counts)
     counts[0] = len(samples) - counts.sum(axis=0)
     return counts
 
@@ -105,9 +84,9 @@ def _pool(
     positions: np.ndarray,
     bounds: np.ndarray,
     tile: np.ndarray,
+    words: np.ndarray,
     totals: np.ndarray,
 ) -> None:
-    words = np.empty(len(positions), np.uint32)
     for first in range(0, len(rows), TILE_LOCI):
         fill_tile(packed, rows, first, tile)
         for sample in range(len(positions)):
@@ -129,33 +108,60 @@ def pool(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, labels: np.n
     order = np.argsort(labels)
     bounds = np.searchsorted(labels[order], np.arange(labels.max() + 2))
     totals = np.empty((2, len(rows), len(bounds) - 1), np.float32)
-    _pool(packed, rows, tile_positions(packed, samples[order]), bounds, new_tile(packed), totals)
+    positions, words = tile_positions(packed, samples[order]), np.empty(len(samples), np.uint32)
+    _pool(packed, rows, positions, bounds, new_tile(packed), words, totals)
     return totals
+
+
+@helper
+def _sixteen_calls(source: np.ndarray, samples: np.ndarray, first: int, adjacent: bool) -> np.uint32:
+    word = np.int64(0)
+    if adjacent:
+        start = np.uint64(samples[first]) >> np.uint64(2)
+        for byte in range(4):
+            word |= np.int64(source[start + np.uint64(byte)]) << 8 * byte
+        word |= np.int64(source[np.uint64(samples[first] + 15 >> 2)]) << 32
+        return np.uint32(word >> 2 * (samples[first] & 3))
+    for lane in range(FLOAT_LANES):
+        sample = samples[np.uint64(first + lane)]
+        word |= (np.int64(source[np.uint64(sample >> 2)]) >> 2 * (sample & 3) & 3) << 2 * lane
+    return np.uint32(word)
 
 
 @kernel
 def _expand(
-    packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, values: np.ndarray, dense: np.ndarray
+    packed: np.ndarray,
+    rows: np.ndarray,
+    samples: np.ndarray,
+    adjacent: np.ndarray,
+    values: np.ndarray,
+    count: int,
+    dense: np.ndarray,
 ) -> None:
+    """`values` and `dense` hold floats as their bits. Each row's last vector spills into the next row."""
+    one, shifts = splat(np.uint32(1)), load(_LANE_SHIFTS, 0)
     for locus in range(len(rows)):
-        source, meaning, target = packed[rows[locus]], values[locus], dense[locus]
-        for column in range(len(samples)):
-            sample = np.uint32(samples[column])
-            byte = source[np.uint32(sample >> 2)]
-            target[column] = meaning[np.uint32(byte >> 2 * (sample & 3) & 3)]
+        source, meaning = packed[rows[locus]], values[locus]
+        for_low, for_high = np.uint32(meaning[0] ^ meaning[1]), np.uint32(meaning[0] ^ meaning[2])
+        for_both = np.uint32(for_low ^ meaning[2] ^ meaning[3])
+        for group in range(len(adjacent)):
+            word = _sixteen_calls(source, samples, group * FLOAT_LANES, adjacent[group])
+            codes = shift_right(splat(word), shifts)
+            low, high = bit_and(codes, one), bit_and(shift_right(codes, one), one)
+            if_high = bit_xor(splat(for_high), multiply(low, splat(for_both)))
+            value = bit_xor(splat(meaning[0]), multiply(low, splat(for_low)))
+            store(dense, locus * count + group * FLOAT_LANES, bit_xor(value, multiply(high, if_high)))
 
 
 def expand(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The value of every call; shape (loci, samples)."""
-    dense = np.empty((len(rows), len(samples)), np.float32)
-    _expand(packed, rows, samples, values, dense)
-    return dense
-
-
-def _whole_tiles(values: np.ndarray) -> np.ndarray:
-    padded = np.zeros((-(-len(values) // TILE_LOCI) * TILE_LOCI, 4), np.float32)
-    padded[: len(values)] = values
-    return padded
+    count, size = len(samples), len(rows) * len(samples)
+    padded = np.zeros(-(-count // FLOAT_LANES) * FLOAT_LANES, np.intp)
+    padded[:count] = samples
+    adjacent = (np.diff(padded.reshape(-1, FLOAT_LANES)) == 1).all(axis=1)
+    dense = np.empty(size + FLOAT_LANES, np.float32)
+    _expand(packed, rows, padded, adjacent, values.view(np.uint32), count, dense.view(np.uint32))
+    return dense[:size].reshape(len(rows), count)
 
 
 @kernel
@@ -177,99 +183,5 @@ def sum_values(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, values
     """Each sample's total over the loci."""
     tile = new_tile(packed)
     sums = aligned_zeros(len(tile), np.float32)
-    _sum_values(packed, rows, _whole_tiles(values), tile, sums)
+    _sum_values(packed, rows, whole_tiles(values), tile, sums)
     return sums[tile_positions(packed, samples)]
-
-
-@inlined
-def _table_rows(word: np.uint32) -> tuple[np.int64, ...]:
-    bits = np.int64(word)
-    return (
-        (bits & 255) * FLOAT_LANES,
-        (bits >> 8 & 255) * FLOAT_LANES + TABLE,
-        (bits >> 16 & 255) * FLOAT_LANES + 2 * TABLE,
-        (bits >> 24) * FLOAT_LANES + 3 * TABLE,
-    )
-
-
-@kernel
-def _sums_to_products(table: np.ndarray, values: np.ndarray, halves: np.ndarray) -> None:
-    """Turn one table of bucket sums into what its four loci add to a sample with each byte.
-
-    `halves` has a row for each value of the low nibble, then for each of the high nibble.
-    """
-    zero = splat(np.float32(0))
-    for low in range(16):
-        total = zero
-        for high in range(16):
-            total = add(total, load(table, (16 * high + low) * FLOAT_LANES))
-        store(halves, low * FLOAT_LANES, total)
-    for high in range(16):
-        total = zero
-        for low in range(16):
-            total = add(total, load(table, (16 * high + low) * FLOAT_LANES))
-        store(halves, (16 + high) * FLOAT_LANES, total)
-    for half in range(2):
-        first, second = values[2 * half], values[2 * half + 1]
-        first_loading = second_loading = zero
-        for nibble in range(16):
-            total = load(halves, (16 * half + nibble) * FLOAT_LANES)
-            first_loading = add(first_loading, multiply(total, splat(first[nibble & 3])))
-            second_loading = add(second_loading, multiply(total, splat(second[nibble >> 2])))
-        for nibble in range(16):
-            from_first = multiply(first_loading, splat(first[nibble & 3]))
-            from_second = multiply(second_loading, splat(second[nibble >> 2]))
-            store(halves, (16 * half + nibble) * FLOAT_LANES, add(from_first, from_second))
-    for high in range(16):
-        from_high = load(halves, (16 + high) * FLOAT_LANES)
-        for low in range(16):
-            store(table, (16 * high + low) * FLOAT_LANES, add(from_high, load(halves, low * FLOAT_LANES)))
-
-
-@kernel
-def _gram_times(
-    packed: np.ndarray,
-    rows: np.ndarray,
-    values: np.ndarray,
-    vectors: np.ndarray,
-    tile: np.ndarray,
-    tables: np.ndarray,
-    product: np.ndarray,
-) -> None:
-    zero = splat(np.float32(0))
-    for first in range(0, len(rows), TILE_LOCI):
-        fill_tile(packed, rows, first, tile)
-        for offset in range(0, 4 * TABLE, FLOAT_LANES):
-            store(tables, offset, zero)
-        for position in range(len(tile)):
-            a, b, c, d = _table_rows(tile[position])
-            row = load(vectors, position * FLOAT_LANES)
-            # Loading all four before any store lets the processor overlap them.
-            at_a, at_b, at_c, at_d = load(tables, a), load(tables, b), load(tables, c), load(tables, d)
-            store(tables, a, add(at_a, row))
-            store(tables, b, add(at_b, row))
-            store(tables, c, add(at_c, row))
-            store(tables, d, add(at_d, row))
-        for table in range(4):
-            _sums_to_products(tables[table * TABLE :], values[first + 4 * table :], tables[4 * TABLE :])
-        for position in range(len(tile)):
-            a, b, c, d = _table_rows(tile[position])
-            row = add(add(load(tables, a), load(tables, b)), add(load(tables, c), load(tables, d)))
-            store(product, position * FLOAT_LANES, add(load(product, position * FLOAT_LANES), row))
-
-
-def gram_times(
-    packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, values: np.ndarray, vectors: np.ndarray
-) -> np.ndarray:
-    """Z Z' `vectors`, where Z (samples, loci) holds the values and `vectors` is (samples, 16).
-
-    A byte holds four calls of one sample, so Z' `vectors` is a sum of rows into 256 buckets, and Z
-    times the result is a look-up in a table of 256 rows.
-    """
-    tile = new_tile(packed)
-    positions = tile_positions(packed, samples)
-    spread, product = (aligned_zeros(len(tile) * FLOAT_LANES, np.float32) for _ in range(2))
-    spread.reshape(-1, FLOAT_LANES)[positions] = vectors
-    tables = aligned_zeros(4 * TABLE + 32 * FLOAT_LANES, np.float32)
-    _gram_times(packed, rows, _whole_tiles(values), spread, tile, tables, product)
-    return product.reshape(-1, FLOAT_LANES).take(positions, axis=0)

@@ -8,10 +8,12 @@ is made, the high bit says "under two copies" and the low bit says "under one".
 import numpy as np
 
 from genocarta.kernels.compile import aligned_zeros, kernel
-from genocarta.kernels.packed import LOW_BITS, TILE_LOCI, count_codes, fill_tile, new_tile, tile_positions
+from genocarta.kernels.packed import count_codes
+from genocarta.kernels.tiles import TILE_LOCI, fill_tile, new_tile, tile_positions
 from genocarta.kernels.vectors import WORD_LANES, add, bit_and, load, popcount, splat, store
 
 PLANES = 3
+LOW_BITS = np.uint64(0x5555555555555555)
 UNCALLED, CARRIER, HOMOZYGOTE = range(PLANES)
 
 

@@ -52,6 +52,32 @@ def load(_: Any, array: Any, offset: Any) -> Any:
     return Vector(array.dtype)(array, types.intp), emit
 
 
+def _bytes_as(scalar: Any) -> Callable[..., Any]:
+    def operation(_: Any, array: Any, offset: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            vector = context.get_value_type(signature.return_type)
+            struct = context.make_array(array)(context, builder, args[0])
+            if config.BOUNDSCHECK:
+                cgutils.do_boundscheck(context, builder, args[1], struct.nitems)
+            start, left = builder.gep(struct.data, [args[1]]), builder.sub(struct.nitems, args[1])
+            padded = cgutils.alloca_once(builder, vector)
+            near_end = builder.icmp_signed("<", left, left.type(VECTOR_BYTES))
+            with cgutils.if_unlikely(builder, near_end):
+                builder.store(vector(None), padded)
+                cgutils.raw_memcpy(builder, padded, start, left, 1)
+            address = builder.select(near_end, padded, builder.bitcast(start, padded.type))
+            return builder.load(address, align=1, typ=vector)
+
+        packed = array.dtype == types.uint8 and array.layout == "C"
+        return (Vector(scalar)(array, types.intp), emit) if packed else None
+
+    return intrinsic(operation)
+
+
+#: Bytes from any offset, as wider lanes. Those past the end of the array are zero.
+load_as_uint32, load_as_uint64 = _bytes_as(types.uint32), _bytes_as(types.uint64)
+
+
 @intrinsic
 def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
@@ -101,6 +127,19 @@ def popcount(_: Any, value: Any) -> Any:
         return builder.call(function, args)
 
     return value(value), emit
+
+
+@intrinsic
+def lane_sum(_: Any, value: Any) -> Any:
+    """Of a vector of integers."""
+
+    def emit(_c: Any, builder: Any, _s: Any, args: Any) -> Any:
+        kind = args[0].type
+        signature, name = ir.FunctionType(kind.element, [kind]), f"v{kind.count}{kind.element}"
+        function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.vector.reduce.add.{name}")
+        return builder.call(function, args)
+
+    return value.scalar(value), emit
 
 
 @intrinsic

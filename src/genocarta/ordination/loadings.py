@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from genocarta.data.block import BLOCK_VECTORS, AlleleCounts, Block, Columns
+from genocarta.data.block import BLOCK_VECTORS, Block, Columns
 from genocarta.data.genotypes import Genotypes
 from genocarta.runtime.parallel import map_blocks, spans
 
@@ -52,19 +52,19 @@ def _signal(values: np.ndarray, noise: float, samples_per_column: float) -> np.n
     return half + np.sqrt(half**2 - least**2)
 
 
-def _of_block(
-    vectors: np.ndarray, part: tuple[Block, tuple[AlleleCounts, Columns]]
-) -> tuple[dict[str, np.ndarray], int]:
+def _of_block(vectors: np.ndarray, part: tuple[Block, Columns]) -> tuple[dict[str, np.ndarray], int]:
     """A block's rows, and how many of them are free to vary."""
-    block, (counts, columns) = part
+    block, columns = part
+    counts = block.counts()
     own, (n, axes) = slice(len(columns)), vectors.shape
     padded = np.pad(vectors, ((0, 0), (0, -axes % BLOCK_VECTORS)))
     products = [columns.transposed_times(padded[:, span]) for span in spans(padded.shape[1], BLOCK_VECTORS)]
     locus, call_rate = counts.locus[own], (counts.called[own] / n).astype(np.float32)
     variance = counts.variance[own] * np.square(columns.factor) * call_rate
+    per_locus = np.bincount(locus)
     rows = {
         "locus": block.loci[locus].astype(np.int64),
-        "allele": (np.arange(len(locus)) - np.searchsorted(locus, locus)).astype(np.int32),
+        "allele": (np.arange(len(locus)) - (per_locus.cumsum() - per_locus)[locus]).astype(np.int32),
         "centre": counts.frequency[own].astype(np.float32),
         "factor": columns.factor.astype(np.float32),
         "variance": variance.astype(np.float32),
@@ -77,7 +77,7 @@ def _of_block(
 
 def find_loadings(
     genotypes: Genotypes,
-    scaled: Sequence[tuple[AlleleCounts, Columns]],
+    columns: Sequence[Columns],
     calls: np.ndarray,
     scores: np.ndarray,
     trace: float,
@@ -85,15 +85,22 @@ def find_loadings(
     """Regress each column on the `scores` of the samples that are called in it."""
     n, squares = len(scores), np.square(scores)
     vectors = (scores / (calls / calls.mean() @ squares)).astype(np.float32)
-    blocks = list(zip(genotypes.blocks, scaled, strict=True))
-    parts, free = zip(*map_blocks(partial(_of_block, vectors), blocks, "Finding loadings"), strict=True)
+    blocks = list(zip(genotypes.blocks, columns, strict=True))
+    whole: dict[str, np.ndarray] = {}
+    most, filled, free = sum(map(len, columns)), 0, 0
+    # Copied into place as they come: with few samples, these are the largest arrays of all.
+    for rows, varying in map_blocks(partial(_of_block, vectors), blocks, "Finding loadings"):
+        whole = whole or {name: np.empty((most, *each.shape[1:]), each.dtype) for name, each in rows.items()}
+        for name, each in rows.items():
+            whole[name][filled : filled + len(each)] = each
+        filled, free = filled + len(rows["locus"]), free + varying
     values = squares.sum(axis=0)
     noise = trailing_mean(values, trace, n)
-    signal = _signal(values, noise, n / sum(free))
+    signal = _signal(values, noise, n / free)
     in_loadings = signal + noise * genotypes.n_loci / calls.mean()  # Gaps make the loadings noisier.
     return Loadings(
-        **{name: np.concatenate([part[name] for part in parts]) for name in PER_ROW},
+        **{name: each[:filled] for name, each in whole.items()},
         shrinkage=signal / in_loadings,
         own_shrinkage=np.ones(len(values)),
-        noise=noise * genotypes.n_loci / sum(free) / (values / n),
+        noise=noise * genotypes.n_loci / free / (values / n),
     )

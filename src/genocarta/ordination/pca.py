@@ -15,7 +15,8 @@ from genocarta.ordination.eigen import Eigenpairs
 from genocarta.ordination.loadings import Loadings, find_loadings
 from genocarta.ordination.placement import calibrated, place
 from genocarta.ordination.result import Ordination
-from genocarta.ordination.scaling import counted_and_standardised
+from genocarta.ordination.scaling import standardise
+from genocarta.ordination.tracy_widom import tracy_widom
 from genocarta.quality.filters import Screened
 from genocarta.quality.overlap import joint_calls, thin_limit
 from genocarta.runtime.parallel import map_blocks, sum_blocks
@@ -110,10 +111,7 @@ def principal_components(
     """
     genotypes = screened.used
     n = len(genotypes.ids)
-    scaled = list(
-        map_blocks(partial(counted_and_standardised, scale=scale, rule=screened.rule), genotypes.blocks)
-    )
-    columns = [each for _, each in scaled]
+    columns = list(map_blocks(partial(standardise, scale=scale, rule=screened.rule), genotypes.blocks))
     pairs, trace = _eigenpairs(screened, columns, min(pcs, n - 1), missing, warm)
     pairs = pairs.positive()
     axes = len(pairs.values)
@@ -122,7 +120,7 @@ def principal_components(
 
     @cache
     def loadings() -> Loadings:
-        found = find_loadings(genotypes, scaled, screened.calls, pairs.scores, trace)
+        found = find_loadings(genotypes, columns, screened.calls, pairs.scores, trace)
         return calibrated(found, genotypes, screened.calls, pairs.scores)
 
     if screened.patchy is not None:
@@ -132,8 +130,6 @@ def principal_components(
 
     tests = None
     if pairs.spectrum is not None and warm is None:
-        from genocarta.ordination.tracy_widom import tracy_widom  # SciPy's special functions load slowly.
-
         tests = tracy_widom(pairs.spectrum[: min(n - 1, sum(map(len, columns)))], axes)
     return Ordination(
         method="pca",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genocarta.data.block import AlleleCounts, Block, Columns
+from genocarta.data.block import Block, Columns
 from genocarta.data.genotypes import MarkerKind
 from genocarta.quality.filters import AlleleRule
 
@@ -17,23 +17,12 @@ def centres_and_weights(block: Block, scale: str, rule: AlleleRule) -> tuple[np.
     The weights of a biallelic locus add up to the usual term in g, the diploid count: (g - 2p)^2 over
     2p(1 - p) for binomial, p(1 - p) for Patterson's, the variance of g for unit, and 1 for none.
     """
-    return _centres_and_weights(block.counts(), scale, rule)
-
-
-def _centres_and_weights(counts: AlleleCounts, scale: str, rule: AlleleRule) -> tuple[np.ndarray, np.ndarray]:
+    counts = block.counts()
     frequency, variance = counts.frequency, counts.variance
-    divisor = {"binomial": frequency / 2, "patterson": frequency / 4, "unit": 2 * variance, "none": 1 / 2}[
-        scale
-    ]
-    return frequency, np.divide(
-        1, divisor, out=np.zeros_like(frequency), where=rule.keeps(counts) & (variance > 0)
-    )
+    spread = {"unit": variance, "none": np.ones_like(variance)}.get(scale, frequency)
+    top, weighs = {"patterson": 4, "unit": 1 / 2}.get(scale, 2), rule.keeps(counts) & (variance > 0)
+    return frequency, np.divide(top, spread, out=np.zeros_like(frequency), where=weighs)
 
 
 def standardise(block: Block, scale: str, rule: AlleleRule) -> Columns:
-    return counted_and_standardised(block, scale, rule)[1]
-
-
-def counted_and_standardised(block: Block, scale: str, rule: AlleleRule) -> tuple[AlleleCounts, Columns]:
-    counts = block.counts()
-    return counts, block.standardised(*_centres_and_weights(counts, scale, rule))
+    return block.standardised(*centres_and_weights(block, scale, rule))

@@ -1,11 +1,23 @@
 """Patterson, Price & Reich's (2006) test of each eigenvalue against no structure."""
 
 import numpy as np
-from scipy.special import airy
 
 from genocarta.ordination.result import TracyWidom
 
-_NODES = 32
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
+_SLOPE = np.exp(1j * np.pi / 3)
+
+
+def _airy_of_means(points: np.ndarray, least: float) -> np.ndarray:
+    """Ai((x + y) / 2) for each pair of `points`, none below `least`. SciPy's takes 0.1 s to import.
+
+    Ai(x) is the integral of exp(z^3 / 3 - xz) / 2 pi i. Its path leaves the saddle, where nothing cancels.
+    """
+    saddle = np.sqrt(max(least, 0))
+    step = 2 / (1 + saddle) ** 0.5
+    path = saddle + _SLOPE * step * (np.arange(4)[:, None] + (_NODES + 1) / 2).ravel()
+    halves = np.exp(path**3 / 6 - points[:, None] * path / 2)
+    return (halves * np.tile(_WEIGHTS, 4) @ halves.T * _SLOPE * step / 2).imag / np.pi
 
 
 def upper_tail(statistic: float) -> float:
@@ -13,9 +25,8 @@ def upper_tail(statistic: float) -> float:
     if statistic < -7:
         return 1.0
     width = 14 - statistic if statistic < 4 else 20 / np.sqrt(statistic)  # Beyond it, Ai has vanished.
-    nodes, weights = np.polynomial.legendre.leggauss(_NODES)
-    points, roots = statistic + width * (nodes + 1) / 2, np.sqrt(weights * width / 2)
-    values = np.linalg.eigvalsh(roots[:, None] * airy((points[:, None] + points) / 2)[0] / 2 * roots)
+    points, roots = statistic + width * (_NODES + 1) / 2, np.sqrt(_WEIGHTS * width / 2)
+    values = np.linalg.eigvalsh(roots[:, None] * _airy_of_means(points, statistic) / 2 * roots)
     tail = -np.expm1(np.log1p(-np.minimum(values, 1 - 1e-16)).sum())
     return float(np.clip(tail, 1e-300, 1))
 

@@ -50,12 +50,15 @@ def errors_within(matrix: np.ndarray, model: Model) -> np.ndarray:
 
 def _block_products(markers: Markers, vectors: np.ndarray, block: Block) -> np.ndarray:
     n, scaling = len(markers.calls), markers.scaling(block)
-    everyone = block.standardised(*scaling)
-    total = np.zeros((n, vectors.shape[1]), np.float32)
-    for span in column_spans(everyone, n):
-        rows = everyone.to_array(span)
-        total += rows.T @ (rows[:, markers.rows] @ vectors)
-    return np.column_stack([total, everyone.squares()])
+    panel = block.subset(samples=markers.rows).standardised(*scaling)
+    by_column = np.vstack([panel.to_array(span) @ vectors for span in column_spans(panel, len(vectors))])
+    total = np.zeros((n, vectors.shape[1] + 1), np.float32)
+    for rows in spans(n, _ROWS_AT_ONCE):
+        some = block.subset(samples=np.arange(rows.start, rows.stop)).standardised(*scaling)
+        for span in column_spans(some, rows.stop - rows.start):
+            total[rows, :-1] += some.to_array(span).T @ by_column[span]
+    total[:, -1] = block.standardised(*scaling).squares()
+    return total
 
 
 def _products(markers: Markers, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -64,7 +67,8 @@ def _products(markers: Markers, vectors: np.ndarray) -> tuple[np.ndarray, np.nda
     # Calls are taken to go missing independently, which spares counting each pair's shared loci.
     rates = markers.calls / n_loci if markers.missing == "pairwise" else np.ones(len(markers.calls))
     work = partial(_block_products, markers, (vectors / rates[markers.rows, None]).astype(np.float32))
-    sums = sum_blocks(work, markers.genotypes.blocks, "Screening samples") / (n_loci * rates[:, None])
+    sums = sum_blocks(work, markers.genotypes.blocks, "Screening samples")
+    sums /= n_loci * rates[:, None]
     return sums[:, :-1], sums[:, -1]
 
 
@@ -76,7 +80,12 @@ def _best(errors: np.ndarray, near: np.ndarray) -> np.ndarray:
 
 
 def _best_outside(
-    matrix: np.ndarray, model: Model, markers: Markers, rows: np.ndarray, near: np.ndarray
+    matrix: np.ndarray,
+    model: Model,
+    markers: Markers,
+    rows: np.ndarray,
+    near: np.ndarray,
+    stand_in: np.ndarray,
 ) -> np.ndarray:
     noise = model.family.noise
     variances, contrasts = (each[..., -SMOOTH_PATTERNS:] for each in model.spectrum)
@@ -84,10 +93,13 @@ def _best_outside(
     mixtures = np.vstack([(contrasts * noise[:, None] * variances / (variances + model.nugget)).T, noise**0])
     weights = patterns @ mixtures
     spread = (weights * (matrix @ weights)).sum(axis=0)
-    products, diagonal = (each[rows] for each in _products(markers, patterns))
+    products, diagonal = _products(markers, patterns)
     return np.vstack(
         [
-            _best(diagonal[span, None] - 2 * products[span] @ mixtures + spread, near[span])
+            _best(
+                diagonal[rows[span], None] - 2 * products[rows[span]] @ mixtures + spread,
+                near[stand_in[span]],
+            )
             for span in spans(len(rows), _ROWS_AT_ONCE)
         ]
     )
@@ -121,7 +133,7 @@ def screen_samples(
     near, n = _near_home(model), len(rows)
     found = np.empty((n, 3))
     if not panel.is_everyone:
-        found = _best_outside(matrix, model, markers, rows, near[panel.stand_in])
+        found = _best_outside(matrix, model, markers, rows, near, panel.stand_in)
     found[panel.rows] = _best(errors_within(matrix, model), near)
     best = found[:, 0].astype(int)
     # Where pairs share few loci the matrix can imply errors far below a sample's own noise.
