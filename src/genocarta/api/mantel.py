@@ -19,7 +19,7 @@ from genocarta.comparison.units import strata_of
 from genocarta.data.distances import DistanceMatrix
 from genocarta.data.groups import NO_GROUP, id_ranks, renumbered
 from genocarta.data.ids import NO_MATCH, join_ids, rows_among
-from genocarta.geography.sites import pairwise_distances
+from genocarta.geography.distances import pairwise_distances
 from genocarta.io.distances import read_distances
 from genocarta.ordination.distances import Distance
 from genocarta.ordination.method import EVERY_LOCUS, MdsMethod

@@ -50,8 +50,7 @@ def _extent_note(points: np.ndarray, planar: bool) -> str:
     (west, south), (east, north) = points.min(axis=0), points.max(axis=0)
     if planar:
         return f"The sites lie on a plane, from x = {west:g} to {east:g} and y = {south:g} to {north:g}."
-    middles, widths = sphere.empty_bands(points[:, 0])
-    west, east = sphere.wrap_longitude(middles[0] + np.array([1, -1]) * widths[0] / 2)
+    west, east = sphere.wrap_longitude(np.array(sphere.longitude_span(points[:, 0])))
     return (
         f"The sites run from longitude {sphere.longitude_text(west)} east to {sphere.longitude_text(east)}, "
         f"and from latitude {sphere.latitude_text(south)} to {sphere.latitude_text(north)}."

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from genocarta.data.groups import NO_GROUP, first_members, group_means, label_names, renumbered
-from genocarta.geography import sphere
+from genocarta.geography.distances import as_vectors
 from genocarta.kernels.neighbours import diameter, tight_clusters
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import listed
@@ -26,13 +26,9 @@ _PLATEAU, _EASING = 1.3, 1.15
 _SPARSE = 0.8
 
 
-def _vectors(points: np.ndarray, planar: bool) -> np.ndarray:
-    return points if planar else sphere.unit_vectors(points)
-
-
 def clear_clusters(locations: np.ndarray, planar: bool, units: np.ndarray) -> np.ndarray | None:
     """Tight clusters of `units` with empty space between, if they average three or more locations each."""
-    centres = group_means(_vectors(locations, planar), units)
+    centres = group_means(as_vectors(locations, planar), units)
     distinct = len(np.unique(locations[units != NO_GROUP] @ [1, 1j]))
     span, labels, count = diameter(centres), np.arange(len(centres)), len(centres)
     spreads = np.linalg.svd(centres - centres.mean(axis=0), compute_uv=False)
@@ -57,7 +53,7 @@ def are_compact(locations: np.ndarray, planar: bool, groups: np.ndarray) -> bool
     rows = np.flatnonzero((groups != NO_GROUP) & np.isfinite(locations[:, 0]))
     if not len(rows):
         return True
-    vectors, labels = _vectors(locations[rows], planar), renumbered(groups[rows], rows)
+    vectors, labels = as_vectors(locations[rows], planar), renumbered(groups[rows], rows)
     within = np.square(vectors - group_means(vectors, labels)[labels]).sum()
     return bool(within <= COMPACT * np.square(vectors - vectors.mean(axis=0)).sum())
 

@@ -8,6 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from genocarta.comparison.alignment import Alignment
+from genocarta.data.ids import rows_among
 from genocarta.figures.aligned import colours_by_site
 from genocarta.figures.basemap import draw_basemap
 from genocarta.figures.extent import extent_around, page_size
@@ -50,8 +51,7 @@ def ellipse_map(found: Bootstrap, alignment: Alignment, *, ax: Axes | None = Non
     palette = symbols or dict.fromkeys(labels, Symbol(BLUE, "o"))
     colours, markers = colours_and_markers(labels, palette)
     if not symbols:
-        row_of = {name: row for row, name in enumerate(alignment.ids)}
-        colours = colours_by_site(flat_scene(alignment))[[row_of[name] for name in found.samples.names]]
+        colours = colours_by_site(flat_scene(alignment))[rows_among(found.samples.names, alignment.ids)]
     by_group = found.groups if len(points) > MOST_SAMPLE_ELLIPSES else None
     reach = np.asarray(found.samples.columns("name")["semi_major"])[:, None]
     extent = extent_around(np.vstack([points - reach, points + reach]), margin=0.04)

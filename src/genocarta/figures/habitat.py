@@ -8,8 +8,9 @@ from genocarta.figures.basemap import draw_basemap
 from genocarta.figures.extent import extent_around, page_size
 from genocarta.figures.points import MOST_VECTOR_POINTS
 from genocarta.figures.style import BLUE, INK, VERMILION, drawing, figure_of
+from genocarta.geography.distances import distance_between
 from genocarta.geography.projections import candidate_projections
-from genocarta.simulation.habitat import Habitat, distance_between
+from genocarta.simulation.habitat import Habitat
 
 _GREY, _GREEN = "#a9b0b7", "#009e73"
 #: An edge longer than this many spacings is a link.

@@ -93,11 +93,10 @@ class View:
         poles = self.projection.forward(np.array([[0.0, -90], [0, 90]]))
         south = -90 if self.extent.contains(*poles[0]) else south
         north = 90 if self.extent.contains(*poles[1]) else north
-        middles, widths = sphere.empty_bands(seen[:, 0])
-        if widths[0] < 45:
-            return Bbox([[-180, south], [180, north]])
-        west = float(sphere.wrap_longitude(middles[0] + widths[0] / 2))
-        return Bbox([[west, south], [west + 360 - widths[0], north]])
+        west, east = sphere.longitude_span(seen[:, 0])
+        if east - west > 315:
+            west, east = -180, 180
+        return Bbox([[west, south], [east, north]])
 
     def _either_side_of_cut(self) -> list[Bbox]:
         (west, south), (east, north) = self.window.get_points()

@@ -128,10 +128,10 @@ def _defined(definition: str, sites: np.ndarray) -> Defined:
 
 def _tears(projection: Projection, sites: np.ndarray) -> bool:
     """Whether the map's edge runs between sites that are closer the other way round."""
-    middles, widths = sphere.empty_bands(sites[:, 0])
-    if widths[0] < 180:  # A worldwide study has to be cut somewhere, and the user chose where.
+    west, east = sphere.longitude_span(sites[:, 0])
+    if east - west > 180:  # A worldwide study has to be cut somewhere, and the user chose where.
         return False
-    longitudes = sphere.wrap_longitude(middles[0] + np.linspace(widths[0] / 2, 360 - widths[0] / 2, 1000))
+    longitudes = sphere.wrap_longitude(np.linspace(west, east, 1000))
     parallel = projection.forward(np.column_stack([longitudes, np.full(1000, np.median(sites[:, 1]))]))
     steps = np.linalg.norm(np.diff(parallel, axis=0), axis=1)
     return bool(steps.max() > 100 * np.median(steps) + 1e-6)

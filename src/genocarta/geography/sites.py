@@ -4,6 +4,7 @@ import numpy as np
 
 from genocarta.data.groups import group_means, renumbered
 from genocarta.geography import sphere
+from genocarta.geography.distances import as_vectors
 from genocarta.kernels.neighbours import diameter, tight_clusters
 
 #: Samples of one site lie within this share of the study's diameter of each other.
@@ -22,7 +23,7 @@ def distinct_points(points: np.ndarray, precedence: np.ndarray) -> tuple[np.ndar
 def find_sites(points: np.ndarray, planar: bool, precedence: np.ndarray) -> np.ndarray:
     """A site label for each point. Sites do not chain, and `precedence`, not row order, settles ties."""
     rows, position = distinct_points(points, precedence)
-    vectors = points[rows] if planar else sphere.unit_vectors(points[rows])
+    vectors = as_vectors(points[rows], planar)
     span = diameter(vectors)
     reach = SITE_SHARE * span if planar else sphere.km_to_chord(SITE_SHARE * float(sphere.chord_to_km(span)))
     rounding = 1e-12 * np.abs(vectors).max()  # Also makes one site of a pole under different longitudes.
@@ -36,11 +37,3 @@ def site_centres(points: np.ndarray, planar: bool, labels: np.ndarray) -> np.nda
     if planar:
         return group_means(points, labels)
     return sphere.from_vectors(group_means(sphere.unit_vectors(points), labels))
-
-
-def pairwise_distances(points: np.ndarray, planar: bool) -> np.ndarray:
-    """Between every two points: along the great circle in km, unless they are planar."""
-    squared = np.zeros((len(points), len(points)))
-    for column in (points if planar else sphere.unit_vectors(points)).T:
-        squared += np.square(column[:, None] - column)
-    return np.sqrt(squared) if planar else sphere.chord_to_km(np.sqrt(squared))

@@ -57,6 +57,13 @@ def empty_bands(longitudes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return wrap_longitude(west + widths / 2)[order], widths[order]
 
 
+def longitude_span(longitudes: np.ndarray) -> tuple[float, float]:
+    """The west and east ends of the narrowest band that holds them all. The east may exceed 180."""
+    middles, widths = empty_bands(longitudes)
+    west = float(wrap_longitude(middles[0] + widths[0] / 2))
+    return west, west + 360 - widths[0]
+
+
 def position_text(point: np.ndarray | tuple[float, float]) -> str:
     """For example ``47.539 N, 15.498 E``."""
     return f"{latitude_text(point[1])}, {longitude_text(point[0])}"

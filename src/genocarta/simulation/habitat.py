@@ -8,6 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from genocarta.geography import sphere
+from genocarta.geography.distances import as_vectors, distance_between
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted, listed
 
@@ -86,10 +87,7 @@ class Habitat:
         """The deme nearest to each of (n, 2) points, however far that is."""
         from scipy.spatial import KDTree
 
-        demes, places = (
-            each if self.planar else sphere.unit_vectors(each) for each in (self.positions, points)
-        )
-        return KDTree(demes).query(places)[1]
+        return KDTree(as_vectors(self.positions, self.planar)).query(as_vectors(points, self.planar))[1]
 
     def demes_at(self, points: np.ndarray, names: tuple[str, ...], source: str | None = None) -> np.ndarray:
         """The deme of each of (n, 2) points. Messages call the points `names`, from the file `source`."""
@@ -106,7 +104,3 @@ class Habitat:
                 + " With --land, an island needs a --link to the mainland." * (not self.planar),
             )
         return demes
-
-
-def distance_between(start: np.ndarray, end: np.ndarray, planar: bool) -> np.ndarray:
-    return np.linalg.norm(start - end, axis=-1) if planar else sphere.great_circle_km(start, end)

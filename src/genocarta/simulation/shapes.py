@@ -141,9 +141,7 @@ def region_around(points: np.ndarray, planar: bool) -> Region:
     """A rectangle that holds (n, 2) points, with a margin of a tenth of its longer side."""
     (west, south), (east, north) = points.min(axis=0), points.max(axis=0)
     if not planar:
-        middles, widths = sphere.empty_bands(points[:, 0])
-        west = float(sphere.wrap_longitude(middles[0] + widths[0] / 2))
-        east = west + 360 - widths[0]
+        west, east = sphere.longitude_span(points[:, 0])
     margin = max(region_size((west, south, east, north), planar)) / 10
     if margin < 1e-9:
         raise InputError(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from genocarta.comparison.target import Target
+from genocarta.data.ids import rows_among
 from genocarta.data.map import Map
 from genocarta.ordination.result import Ordination
 from genocarta.quality.filters import Screened
@@ -37,11 +38,6 @@ def _require_enough(n_samples: int, n_loci: int) -> None:
         )
 
 
-def _rows_of(ids: tuple[str, ...], among: tuple[str, ...]) -> np.ndarray:
-    row_of = {name: row for row, name in enumerate(among)}
-    return np.array([row_of[name] for name in ids], np.intp)
-
-
 def judge(
     screened: Screened,
     ordination: Ordination,
@@ -55,7 +51,7 @@ def judge(
 ) -> SpatialNull:
     """Judge the leading PCs of `ordination` at the samples in `space`, which are those in the fit."""
     _require_enough(len(space.ids), screened.used.n_loci)
-    on_map, used = _rows_of(space.ids, ordination.map.ids), _rows_of(space.ids, screened.used.ids)
+    on_map, used = rows_among(space.ids, ordination.map.ids), rows_among(space.ids, screened.used.ids)
     scores = ordination.map.coordinates[on_map]
     panel = choose_panel(space, scores[:, :MAX_PCS], panel_size)
     pcs, dims = (min(wanted, scores.shape[1], len(panel.rows) - 1) for wanted in (MAX_PCS, dims))

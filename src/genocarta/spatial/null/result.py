@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from genocarta.data.map import Map
-from genocarta.geography.sphere import great_circle_km
+from genocarta.geography.distances import distance_between
 
 if TYPE_CHECKING:
     from genocarta.spatial.null.stored import FittedNull
@@ -90,8 +90,7 @@ class Screen:
 
     @property
     def distances(self) -> np.ndarray:
-        here, there = self.locations, self.locations[self.best]
-        return np.linalg.norm(there - here, axis=1) if self.planar else great_circle_km(here, there)
+        return distance_between(self.locations, self.locations[self.best], self.planar)
 
     @property
     def ranking(self) -> np.ndarray:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from genocarta.data.groups import NO_GROUP, group_means, renumbered
+from genocarta.geography.distances import as_vectors
 from genocarta.geography.sites import find_sites
-from genocarta.geography.sphere import unit_vectors
 from genocarta.kernels.neighbours import diameter
 from genocarta.spatial.null.result import ExpectedT
 from genocarta.spatial.null.similarity import BEND_FROM_EXPECTED, beside_draws
@@ -51,9 +51,7 @@ def paired_by_id(first: FittedNull, second: FittedNull) -> bool:
     shared, ours, theirs = np.intersect1d(first.ids, second.ids, return_indices=True)
     if 2 * len(shared) <= min(len(first.ids), len(second.ids)):
         return False
-    here, there = (
-        each.locations if each.planar else unit_vectors(each.locations) for each in (first, second)
-    )
+    here, there = (as_vectors(each.locations, each.planar) for each in (first, second))
     gaps = np.linalg.norm(here[ours] - there[theirs], axis=1)
     return bool(np.quantile(gaps, 0.9) <= _SAME_PLACE * diameter(here))
 
