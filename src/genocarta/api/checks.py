@@ -91,7 +91,7 @@ def with_checks(
         return with_kinship(result, kinship, dropped=True)
     if kinship is None and len(screened.used.ids) > MOST_SCREENED and not options.kinship:
         kinship = Kinship(skipped=f"there are over {MOST_SCREENED:,} samples, and --kinship was not given")
-        result = result.adding(notes=(*result.notes, f"No kinship screen: {kinship.skipped}."))
+        result = result.adding(notes=[f"No kinship screen: {kinship.skipped}."])
     result = with_kinship(
         result, kinship or find_relatives(screened.candidates), dropped=options.drop_relatives
     )

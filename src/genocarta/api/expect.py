@@ -99,8 +99,7 @@ def expect(options: ExpectOptions, provenance: Provenance) -> ExpectResult:
         level="site",
         trust_coordinates=options.trust_coordinates,
     )
-    reasons = {name: why for name, why in zip(target.ids, target.reasons, strict=True) if why}
-    samples = SampleLedger.all_used(sheet.ids).noting(reasons, SET_ASIDE)
+    samples = SampleLedger.all_used(sheet.ids).noting(target.left_out(), SET_ASIDE)
     rows = samples.having(USED)
     sheet = sheet.with_rows(rows, [sheet.ids[row] for row in rows])
 

@@ -78,14 +78,11 @@ def with_fit(
         warnings.append(
             f"With only {procrustes.permutations} arrangements possible, P cannot fall below 0.05."
         )
-    out_of_fit = {
-        name: f"out of the fit: {why}" for name, why in zip(target.ids, target.reasons, strict=True) if why
-    }
-    return replace(
-        result,
+    out_of_fit = {name: f"out of the fit: {why}" for name, why in target.left_out().items()}
+    return result.adding(
         procrustes=procrustes,
         rv=rv,
         samples=result.samples.noting(out_of_fit),
-        warnings=(*result.warnings, *warnings),
-        notes=result.notes + target.notes + tested_note("t", procrustes.t, procrustes.tested_t),
+        warnings=warnings,
+        notes=target.notes + tested_note("t", procrustes.t, procrustes.tested_t),
     )

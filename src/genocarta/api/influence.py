@@ -60,6 +60,6 @@ def influence(options: InfluenceOptions, provenance: Provenance) -> InfluenceRes
     result = result.adding(
         influence_section(found, fit.t),
         warnings=warnings,
-        notes=(*result.notes, "Each map is fitted to the full analysis's sites, in its projection."),
+        notes=["Each map is fitted to the full analysis's sites, in its projection."],
     )
     return result.becoming(InfluenceResult, influence=found)

@@ -10,15 +10,14 @@ from genocarta.api.fitting import tested_note
 from genocarta.api.ordinate import Analysis, select
 from genocarta.api.populations import roster_of_points
 from genocarta.api.result import Result
-from genocarta.api.roster import Roster
-from genocarta.api.targets import geography_of, with_units
+from genocarta.api.targets import geography_of, other_matrix_of
 from genocarta.comparison.mantel import mantel_test
 from genocarta.comparison.result import Mantel
-from genocarta.comparison.target import MIN_POINTS, Target, fit_points
+from genocarta.comparison.target import Target
 from genocarta.comparison.units import strata_of
 from genocarta.data.distances import DistanceMatrix
 from genocarta.data.groups import NO_GROUP, id_ranks, renumbered
-from genocarta.data.ids import NO_MATCH, join_ids, rows_among
+from genocarta.data.ids import rows_among
 from genocarta.geography.distances import pairwise_distances
 from genocarta.io.distances import read_distances
 from genocarta.ordination.distances import Distance
@@ -29,7 +28,6 @@ from genocarta.report.methods import METRIC_NAMES
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.commands import RunOptions
 from genocarta.runtime.options.comparisons import MantelOptions
-from genocarta.runtime.phrases import counted
 from genocarta.runtime.provenance import Provenance
 
 #: The Mantel test of `run` takes a random part of a study that has more than either of these.
@@ -61,9 +59,8 @@ def _test(
 def _geographic(target: Target, rows: np.ndarray) -> tuple[DistanceMatrix, str]:
     """Distances between these rows of the target, and their name."""
     assert target.locations is not None
-    planar = target.projections is None
-    name = "distance on the plane" if planar else "great-circle distance (km)"
-    values = pairwise_distances(target.locations[rows], planar)
+    name = "distance on the plane" if target.planar else "great-circle distance (km)"
+    values = pairwise_distances(target.locations[rows], target.planar)
     return DistanceMatrix(ids=tuple(target.ids[row] for row in rows), values=values, source=name), name
 
 
@@ -95,43 +92,7 @@ def with_mantel(result: Result, analysis: Analysis, target: Target, options: Run
         return result.adding(warnings=[f"There is no Mantel test: {error.problem}"])
     test = replace(test, subset=len(rows) < int((units != NO_GROUP).sum()))
     section = mantel_section(test, METRIC_NAMES[distance.metric], name, headline=False)
-    return result.adding(section, mantel=test, notes=result.notes + tested_note("r", test.r, test.tested_r))
-
-
-def _one_place(matrix: DistanceMatrix) -> np.ndarray:
-    """Labels that join rows with the very same distances, as samples from one site have."""
-    partner = (matrix.values == 0).argmax(axis=1)
-    joined = np.flatnonzero(partner != np.arange(len(partner)))
-    differing = joined[(matrix.values[joined] != matrix.values[partner[joined]]).any(axis=1)]
-    partner[differing] = differing
-    return partner
-
-
-def _other_matrix(
-    first: DistanceMatrix, other: DistanceMatrix, roster: Roster, options: MantelOptions
-) -> tuple[Target, DistanceMatrix]:
-    """Which IDs the two share and how they are permuted, and `other` on those."""
-    join = join_ids(first.ids, other.ids, first.source, other.source)
-    reasons = ["not in the other matrix" * (row == NO_MATCH) for row in join.rows.tolist()]
-    point = fit_points(reasons, *[id_ranks(first.ids)] * 2)
-    if point.max() + 1 < MIN_POINTS:
-        raise InputError(
-            f"it shares only {counted(point.max() + 1, 'ID')} with {first.source}.",
-            file=other.source,
-            hint=f"a test needs at least {MIN_POINTS}; check that both use the same IDs.",
-        )
-    target = Target(
-        ids=first.ids,
-        planes=[],
-        point=point,
-        unit=np.arange(point.max() + 1),
-        level="individual",
-        reasons=tuple(reasons),
-        warnings=join.warnings,
-        notes=other.notes,
-    )
-    target = with_units(target, roster, options, _one_place(first), _one_place(other)[join.rows])
-    return target, other.with_samples(join.rows[join.rows != NO_MATCH])
+    return result.adding(section, mantel=test, notes=tested_note("r", test.r, test.tested_r))
 
 
 @command(MantelOptions)
@@ -152,18 +113,17 @@ def mantel(options: MantelOptions, provenance: Provenance) -> Result:
     first = whole.with_samples(samples.having(USED))
     if options.to is None:
         target = geography_of(roster, first.ids, {}, options)
-        second, name = _geographic(target, np.flatnonzero(target.point != NO_GROUP))
+        second, name = _geographic(target, np.flatnonzero(target.in_fit))
     else:
         other = read_distances(as_distances(options.to), ids=whole.ids)
-        (target, second), name = _other_matrix(first, other, roster, options), "the other distances"
-    rows = np.flatnonzero(target.point != NO_GROUP)
+        (target, second), name = other_matrix_of(roster, first, other, options), "the other distances"
+    rows = np.flatnonzero(target.in_fit)
     test = _test(first.with_samples(rows), second, target, rows, options)
-    left_out = {each: why for each, why in zip(first.ids, target.reasons, strict=True) if why}
     return Result(
         provenance=provenance,
         warnings=roster.warnings + target.warnings,
         notes=whole.notes + roster.notes + target.notes + tested_note("r", test.r, test.tested_r),
-        samples=samples.noting(left_out, SET_ASIDE),
+        samples=samples.noting(target.left_out(), SET_ASIDE),
         mantel=test,
         findings=(mantel_section(test, "the distances", name, headline=True),),
     )

@@ -12,7 +12,6 @@ from genocarta.api.result import Result
 from genocarta.api.study import read_study
 from genocarta.comparison.procrustes import fit_procrustes
 from genocarta.comparison.target import Target
-from genocarta.data.groups import NO_GROUP
 from genocarta.io.distances import read_distances
 from genocarta.report.null import null_section
 from genocarta.report.null_misplaced import misplaced_section
@@ -29,9 +28,9 @@ from genocarta.spatial.null.space import Space
 def _space(analysis: Analysis, target: Target, distances: Any) -> tuple[Space, str | None]:
     """Where the points of the fit are, and the name of the user's own distances."""
     assert target.locations is not None
-    rows = np.flatnonzero(target.point != NO_GROUP)
+    rows = np.flatnonzero(target.in_fit)
     ids = tuple(target.ids[row] for row in rows)
-    space = Space.of(ids, target.locations[rows], planar=target.projections is None)
+    space = Space.of(ids, target.locations[rows], planar=target.planar)
     if distances is None:
         return space, None
     matrix = read_distances(distances, ids=analysis.study.genotypes.ids)
@@ -77,7 +76,7 @@ def with_spatial_null(
             return result.adding(warnings=[f"No spatial null: {error.problem} To have one, {error.hint}"])
         except np.linalg.LinAlgError:
             return result.adding(warnings=["No spatial null: its model cannot be fitted to these data."])
-    return replace(result, notes=(*result.notes, f"No spatial null: {why}"))
+    return result.adding(notes=[f"No spatial null: {why}"])
 
 
 @command(NullOptions)
@@ -90,5 +89,5 @@ def null(options: NullOptions, provenance: Provenance) -> Result:
     """
     analysis = ordinate(read_study(options, need_coordinates=True), options, provenance)
     target = sites_of(analysis, options)
-    result = replace(analysis.result, notes=analysis.result.notes + target.notes)
-    return judged(result.adding(warnings=target.warnings), analysis, target, options)
+    result = analysis.result.adding(warnings=target.warnings, notes=target.notes)
+    return judged(result, analysis, target, options)

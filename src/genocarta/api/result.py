@@ -55,10 +55,16 @@ class Result:
     sheet: SampleSheet | None = field(default=None, repr=False)  #: What else is known of those points.
     target: str = field(default="geography", repr=False)  #: What the map was compared with.
 
-    def adding(self, *findings: Section, warnings: Iterable[str] = (), **changes: Any) -> Self:
-        """With further findings and warnings, and these fields set."""
+    def adding(
+        self, *findings: Section, warnings: Iterable[str] = (), notes: Iterable[str] = (), **changes: Any
+    ) -> Self:
+        """With further findings, warnings and notes, and these fields set."""
         return replace(
-            self, findings=self.findings + findings, warnings=(*self.warnings, *warnings), **changes
+            self,
+            findings=self.findings + findings,
+            warnings=(*self.warnings, *warnings),
+            notes=(*self.notes, *notes),
+            **changes,
         )
 
     def becoming(self, kind: type[R], **more: Any) -> R:

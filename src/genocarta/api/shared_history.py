@@ -171,7 +171,7 @@ def with_shared_history(
     points = _points(ours, theirs, second.map, target) if ours and theirs else None
     if not (ours and theirs and points and points[0].max() + 1 >= MIN_POINTS):
         why = "each side needs a spatial null: genotypes with --samples, or a result of `run` or `null`."
-        return replace(result, notes=(*result.notes, f"No test for a shared history: {why}"))
+        return result.adding(notes=[f"No test for a shared history: {why}"])
     history = shared_history(
         _side(first.map, ours, result.map.axes[: options.dims], points[0]),
         _side(second.map, theirs, target.axes, points[1]),

@@ -1,4 +1,4 @@
-"""Geography or another map as a target, with what is permuted in its test."""
+"""Geography, another map or another matrix as a target, with what is permuted in its test."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,13 +7,16 @@ import numpy as np
 
 from genocarta.api.roster import Roster
 from genocarta.comparison.geographic_target import geographic_target
-from genocarta.comparison.target import Target, map_target
+from genocarta.comparison.target import MIN_POINTS, Target, fit_points, map_target
 from genocarta.comparison.units import are_compact, clear_clusters, coarsened
+from genocarta.data.distances import DistanceMatrix
 from genocarta.data.groups import NO_GROUP, id_ranks, label_names, renumbered
+from genocarta.data.ids import NO_MATCH, join_ids
 from genocarta.data.map import Map
 from genocarta.geography.sites import find_sites
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.groups import Aligning, Fitting, Permuting, Places
+from genocarta.runtime.phrases import counted
 
 
 def _sheet_groupings(roster: Roster, target: Target) -> Iterator[tuple[str, np.ndarray]]:
@@ -30,7 +33,7 @@ def _sheet_groupings(roster: Roster, target: Target) -> Iterator[tuple[str, np.n
         if (clusters := clear_clusters(sheet.coordinates, sheet.planar, known)) is not None:
             yield "clusters of sites", clusters
     if names := roster.labels(target.ids):
-        groups = np.where(target.point == NO_GROUP, NO_GROUP, label_names(names)[0])
+        groups = np.where(target.in_fit, label_names(names)[0], NO_GROUP)
         if roster.group_by or are_compact(sheet.coordinates, sheet.planar, groups):
             yield "groups" if roster.group_by else "populations", groups
 
@@ -80,3 +83,39 @@ def other_map_of(roster: Roster, source: Map, other: Map, options: Fitting) -> T
 def _same_rows(points: np.ndarray) -> np.ndarray:
     rows = np.ascontiguousarray(points + 0.0)  # Which also makes one value of 0 and -0.
     return np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_inverse=True)[1]
+
+
+def _one_place(matrix: DistanceMatrix) -> np.ndarray:
+    """Labels that join rows with the very same distances, as samples from one site have."""
+    partner = (matrix.values == 0).argmax(axis=1)
+    joined = np.flatnonzero(partner != np.arange(len(partner)))
+    differing = joined[(matrix.values[joined] != matrix.values[partner[joined]]).any(axis=1)]
+    partner[differing] = differing
+    return partner
+
+
+def other_matrix_of(
+    roster: Roster, first: DistanceMatrix, other: DistanceMatrix, options: Permuting
+) -> tuple[Target, DistanceMatrix]:
+    """Which IDs the two share and how they are permuted, and `other` on those."""
+    join = join_ids(first.ids, other.ids, first.source, other.source)
+    reasons = ["not in the other matrix" * (row == NO_MATCH) for row in join.rows.tolist()]
+    point = fit_points(reasons, *[id_ranks(first.ids)] * 2)
+    if point.max() + 1 < MIN_POINTS:
+        raise InputError(
+            f"it shares only {counted(point.max() + 1, 'ID')} with {first.source}.",
+            file=other.source,
+            hint=f"a test needs at least {MIN_POINTS}; check that both use the same IDs.",
+        )
+    target = Target(
+        ids=first.ids,
+        planes=[],
+        point=point,
+        unit=np.arange(point.max() + 1),
+        level="individual",
+        reasons=tuple(reasons),
+        warnings=join.warnings,
+        notes=other.notes,
+    )
+    target = with_units(target, roster, options, _one_place(first), _one_place(other)[join.rows])
+    return target, other.with_samples(join.rows[join.rows != NO_MATCH])

@@ -11,7 +11,7 @@ from genocarta.comparison.result import RV, Cut, Position, Procrustes, Robust
 from genocarta.comparison.robust import fit_robustly
 from genocarta.comparison.target import Target
 from genocarta.comparison.units import strata_of
-from genocarta.data.groups import NO_GROUP, first_members
+from genocarta.data.groups import first_members
 from genocarta.data.map import Map
 from genocarta.runtime.errors import InputError
 
@@ -49,7 +49,7 @@ def _robustly(
     view = best_view(points, plane) if project else np.eye(points.shape[1])
     fit, weights = fit_robustly(points @ view, plane, seed)
     fit = unflattened(fit, view) if project else fit
-    wild = np.flatnonzero((target.point != NO_GROUP) & (weights[target.point] == 0))
+    wild = np.flatnonzero(target.in_fit & (weights[target.point] == 0))
     return fit, Robust(t=fit.t, outliers=tuple(target.ids[row] for row in wild))
 
 

@@ -31,12 +31,24 @@ class Target:
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
+    @property
+    def planar(self) -> bool:
+        return self.projections is None
+
+    @property
+    def in_fit(self) -> np.ndarray:
+        return self.point != NO_GROUP
+
+    def left_out(self) -> dict[str, str]:
+        """The IDs that are out of the fit, and why."""
+        return {name: why for name, why in zip(self.ids, self.reasons, strict=True) if why}
+
     def points(self, positions: np.ndarray) -> np.ndarray:
         """The fit's points, from one position per ID."""
         return group_means(positions, self.point)
 
     def unit_of_ids(self) -> np.ndarray:
-        return np.where(self.point == NO_GROUP, NO_GROUP, self.unit[self.point])
+        return np.where(self.in_fit, self.unit[self.point], NO_GROUP)
 
     def permuted(self) -> np.ndarray:
         """For each ID, the label that it trades places with."""

@@ -163,4 +163,4 @@ def layout_of(target: Target, projection: Projection | None = None) -> Layout:
     projection = projection or (target.projections[0] if target.projections else None)
     assert target.locations is not None
     points = target.locations if projection is None else projection.forward(target.locations)
-    return find_layout(target.ids, np.where((target.point == NO_GROUP)[:, None], np.nan, points), projection)
+    return find_layout(target.ids, np.where(target.in_fit[:, None], points, np.nan), projection)
