@@ -10,7 +10,7 @@ from genocarta.api.ordinate import ordinate
 from genocarta.api.result import Result
 from genocarta.api.study import read_study
 from genocarta.data.groups import group_means, label_names
-from genocarta.report.stability import bootstrap_section
+from genocarta.report.bootstrap import bootstrap_section
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.stability import BootstrapOptions

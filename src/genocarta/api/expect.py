@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from genocarta.api.command import command
-from genocarta.api.habitat import build_habitat, habitat_flags, require_positive, sheet_roster
+from genocarta.api.habitat import build_habitat, habitat_flags
 from genocarta.api.pc_maps import with_pc_maps
 from genocarta.api.result import Result
+from genocarta.api.roster import sheet_roster
 from genocarta.comparison.geographic_target import geographic_target
 from genocarta.data.map import Map
 from genocarta.data.sheet import SampleSheet
@@ -18,6 +19,7 @@ from genocarta.report.ledger import ledger_section
 from genocarta.report.sections import Panel, Section
 from genocarta.report.simulation import habitat_panel, habitat_sentence
 from genocarta.runtime.errors import InputError
+from genocarta.runtime.options.base import require_positive
 from genocarta.runtime.options.simulation import ExpectOptions
 from genocarta.runtime.phrases import counted
 from genocarta.runtime.provenance import Provenance

@@ -1,4 +1,4 @@
-"""From options to a habitat, and from a sheet to the samples that have a place in it."""
+"""From options to a habitat."""
 
 import os
 import re
@@ -9,12 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from genocarta.api.roster import Roster, read_roster, sheet_from
 from genocarta.data.sheet import SampleSheet
 from genocarta.io.text import read_text
 from genocarta.runtime.errors import InputError
-from genocarta.runtime.options.base import Options, flag
-from genocarta.runtime.options.reading import Sheet
+from genocarta.runtime.options.base import at_most_one, flag, given, require_positive
 from genocarta.runtime.options.simulation import Habitats
 from genocarta.runtime.phrases import counted
 from genocarta.simulation import migration, shapes
@@ -26,35 +24,8 @@ DEFAULT_DEMES = 900
 _POINT_PAIRS = range(4, 1_000_000, 2)
 
 
-def sheet_roster(options: Sheet) -> Roster:
-    """The roster of a sheet that has no genotypes to be joined to."""
-    sheet = sheet_from(options)
-    return read_roster(options, sheet.ids, None, sheet.source, need_coordinates=True)
-
-
-def given(options: Options, *names: str) -> list[str]:
-    """The flags of those of the named options that were given."""
-    values = {flag(name): getattr(options, name) for name in names}
-    return [
-        name
-        for name, value in values.items()
-        if (value if isinstance(value, bool | tuple) else value is not None)
-    ]
-
-
 def habitat_flags(options: Habitats) -> list[str]:
     return given(options, *(field.name for field in fields(Habitats)))
-
-
-def at_most_one(options: Options, *names: str) -> None:
-    if len(flags := given(options, *names)) > 1:
-        raise InputError(f"{' and '.join(flags)} cannot be used together.", hint="choose one.")
-
-
-def require_positive(options: Options, *names: str) -> None:
-    for name in names:
-        if (value := getattr(options, name)) is not None and value <= 0:
-            raise InputError(f"{flag(name)} cannot be {value:g}.", hint="give a number above zero.")
 
 
 def _numbers(name: str, text: str, counts: Container[int], example: str) -> np.ndarray:

@@ -11,7 +11,7 @@ from genocarta.api.result import Result
 from genocarta.api.study import read_study
 from genocarta.comparison.target import Target
 from genocarta.data.groups import NO_GROUP, first_members
-from genocarta.report.stability import influence_section
+from genocarta.report.influence import influence_section
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.stability import InfluenceOptions
 from genocarta.runtime.provenance import Provenance

@@ -142,3 +142,9 @@ def read_roster(
         labelled = zip(ids, families, strict=True)
         excluded |= {name: f"labelled {IGNORED}" for name, label in labelled if label == IGNORED}
     return Roster(sheet=sheet, group_by=options.group_by, excluded=excluded)
+
+
+def sheet_roster(options: Sheet) -> Roster:
+    """The roster of a sheet that has no genotypes to be joined to."""
+    sheet = sheet_from(options)
+    return read_roster(options, sheet.ids, None, sheet.source, need_coordinates=True)

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from genocarta.api.command import command
-from genocarta.api.habitat import at_most_one, block_size, build_habitat, given, sheet_roster
+from genocarta.api.habitat import block_size, build_habitat
 from genocarta.api.result import Result
+from genocarta.api.roster import sheet_roster
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.groups import label_names
 from genocarta.data.sheet import SampleSheet
@@ -16,6 +17,7 @@ from genocarta.geography.sphere import wrap_longitude
 from genocarta.io.genotype_writers import write_genotype_table, write_plink, write_vcf
 from genocarta.report.simulation import simulation_section
 from genocarta.runtime.errors import InputError
+from genocarta.runtime.options.base import at_most_one, given
 from genocarta.runtime.options.simulation import SimulateOptions
 from genocarta.runtime.phrases import counted, listed
 from genocarta.runtime.provenance import Provenance

@@ -19,7 +19,7 @@ from genocarta.io.numbers import to_numbers, unreadable
 from genocarta.ordination.method import Method, by_population, choose_method
 from genocarta.quality.filters import Screened
 from genocarta.quality.ledger import SET_ASIDE
-from genocarta.report.stability import sweep_section
+from genocarta.report.sweep import sweep_section
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.stability import SweepOptions
 from genocarta.runtime.parallel import map_blocks

@@ -28,9 +28,8 @@ class Consensus:
     t_to_consensus: np.ndarray  #: For each map, on its points that another map has too.
     pairwise_t: np.ndarray  #: (maps, maps), on the points that each two share; NaN if those are too few.
     map: Map = field(repr=False)  #: Centred, with a sum of squares of 1, and turned to match the first map.
-    fitted: np.ndarray = field(
-        repr=False
-    )  #: (maps, points, dims): each map on it, NaN where it has no point.
+    #: (maps, points, dims): each map on it, NaN where it has no point.
+    fitted: np.ndarray = field(repr=False)
 
 
 def _stacked(maps: Sequence[Map]) -> tuple[tuple[str, ...], np.ndarray, list[str]]:

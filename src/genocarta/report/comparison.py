@@ -6,7 +6,7 @@ from genocarta.comparison.result import RV, Mantel, Procrustes
 from genocarta.figures.palette import group_symbols
 from genocarta.figures.scene import scene_of
 from genocarta.geography.sphere import longitude_text, position_text
-from genocarta.report.methods import POINTS, projection_text
+from genocarta.report.methods import POINTS, moved_text, projection_text
 from genocarta.report.sections import Panel, Section, Table, figure
 from genocarta.runtime.options.groups import DEFAULT_PERMUTATIONS
 from genocarta.runtime.phrases import counted, listed, p_text
@@ -31,14 +31,9 @@ def verdict_sentence(fit: Procrustes, subject: str, target: str) -> str:
     return f"{subject} matches {target} with {similarity}."
 
 
-def arrangements_text(test: Procrustes | Mantel, noun: str, whole_sites: bool) -> str:
-    moved = (
-        counted(test.permuted, "whole site or group", "whole sites or groups")
-        if whole_sites
-        else counted(test.permuted, noun)
-    )
+def arrangements_text(test: Procrustes | Mantel, noun: str) -> str:
     tried = f"{'all ' * test.exact}{test.permutations:,} {'random ' * (not test.exact)}arrangements"
-    return f"{test.exceedances:,} of {tried} of {moved}"
+    return f"{test.exceedances:,} of {tried} of {moved_text(test, noun)}"
 
 
 def approximate_sentence(p_approximate: float | None) -> list[str]:
@@ -77,7 +72,7 @@ def _fitted_sentence(fit: Procrustes, axes: tuple[str, ...]) -> str:
         fitted += f", in {projection_text(fit)}"
     if fit.permutations:
         within = f", within {fit.strata:,} strata," * (fit.strata > 1)
-        fitted += f"; {arrangements_text(fit, noun, fit.permuted < fit.n)}{within} reached t"
+        fitted += f"; {arrangements_text(fit, noun)}{within} reached t"
     return f"{fitted}."
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from genocarta.comparison.consensus import Consensus
 from genocarta.report.comparison import NOT_SHARED_HISTORY
-from genocarta.report.sections import Panel, Section, Table, figure
+from genocarta.report.sections import Panel, Section, Table, cells, figure
 from genocarta.runtime.phrases import counted
 
 
@@ -26,10 +26,10 @@ def consensus_section(found: Consensus) -> Section:
     columns = {
         "Map": [f"{number}. {name}" for number, name in zip(numbers, found.maps, strict=True)],
         "Points": [f"{count:,}" for count in found.points],
-        "t to consensus": [f"{each:.3f}" for each in t],
+        "t to consensus": cells(t, ".3f"),
     }
     for number, row in zip(numbers, found.pairwise_t, strict=True):
-        columns[f"t to {number}"] = ["NA" if np.isnan(each) else f"{each:.3f}" for each in row]
+        columns[f"t to {number}"] = cells(row, ".3f")
     layer, point = np.nonzero(~np.isnan(found.fitted[:, :, 0]))
     return Section(
         "The consensus",

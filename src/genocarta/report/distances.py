@@ -4,7 +4,7 @@ from genocarta.comparison.result import Mantel
 from genocarta.data.distances import DistanceMatrix
 from genocarta.ordination.distances import Distance
 from genocarta.report.comparison import approximate_sentence, arrangements_text, with_p
-from genocarta.report.methods import METRIC_NAMES, metric_text, permutations_text
+from genocarta.report.methods import METRIC_NAMES, metric_text, moved_text, permutations_text
 from genocarta.report.sections import Panel, Section, figure
 from genocarta.runtime.phrases import counted
 
@@ -39,9 +39,8 @@ def mantel_section(test: Mantel, first: str, second: str, *, headline: bool) -> 
     if test.subset:
         pairs += ", a random part of the study (the mantel command takes them all)"
     if test.permutations:
-        moved = f"{test.permuted:,} {'whole sites or groups' if test.permuted < test.n else 'points'}"
-        method += f", with a one-sided P from {permutations_text(test, moved)}"
-        pairs += f"; {arrangements_text(test, 'point', test.permuted < test.n)} reached it"
+        method += f", with a one-sided P from {permutations_text(test, moved_text(test, 'point'))}"
+        pairs += f"; {arrangements_text(test, 'point')} reached it"
     panels = [
         Panel(
             "mantel",

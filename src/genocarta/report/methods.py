@@ -59,10 +59,8 @@ def data_methods(samples: SampleLedger, loci: LocusLedger | None, options: Mappi
 
 def ordination_methods(ordination: Ordination) -> list[str]:
     axes = len(ordination.map.axes)
-    if (
-        ordination.method == "pca" and ordination.scale is None
-    ):  # A model's axes, which its section describes.
-        return []
+    if ordination.method == "pca" and ordination.scale is None:
+        return []  # A model's axes, which its section describes.
     if ordination.method == "pca":
         sentences = [
             f"We computed {counted(axes, 'principal component')}, with each locus centred and "
@@ -94,6 +92,13 @@ def requested_methods(options: Mapping[str, Any]) -> list[str]:
         ]
     scaling = _SCALINGS.get(options["scale"], "given genocarta's default scaling for its kind of marker")
     return [f"Maps were made by PCA, with each locus centred and {scaling}; {_MISSING[options['missing']]}."]
+
+
+def moved_text(test: Procrustes | Mantel, noun: str) -> str:
+    """What traded places, where `noun` is what one point is."""
+    if test.permuted < test.n:
+        return counted(test.permuted, "whole site or group", "whole sites or groups")
+    return counted(test.permuted, noun)
 
 
 def permutations_text(test: Procrustes | Mantel, moved: str) -> str:
@@ -134,11 +139,6 @@ def fit_methods(fit: Procrustes, axes: Sequence[str], target: str, options: Mapp
     if len(fit.cuts) > 1:
         sentences.append(f"The cut was the best of {len(fit.cuts)}, chosen anew in any permutation.")
     if fit.permutations:
-        moved = (
-            counted(fit.permuted, noun)
-            if fit.permuted == fit.n
-            else f"{fit.permuted:,} whole sites or groups"
-        )
-        moved += f" within {fit.strata:,} strata" * (fit.strata > 1)
+        moved = moved_text(fit, noun) + f" within {fit.strata:,} strata" * (fit.strata > 1)
         sentences.append(f"P-values are from {permutations_text(fit, moved)}.")
     return sentences

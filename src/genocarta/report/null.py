@@ -18,9 +18,7 @@ from genocarta.report.null_wording import (
 from genocarta.report.sections import Panel, Section, Table, figure
 from genocarta.runtime.parallel import spans
 from genocarta.spatial.layout import Layout
-from genocarta.spatial.null.result import (
-    SpatialNull,
-)
+from genocarta.spatial.null.result import SpatialNull
 from genocarta.spatial.pc_maps import over_sites
 
 _ABREAST = 5

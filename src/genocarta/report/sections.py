@@ -1,9 +1,11 @@
 """The parts of a report, free of any plotting or templating."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from genocarta.io.writers import Columns
 
@@ -38,6 +40,15 @@ class Section:
     #: Past-tense sentences for the methods paragraph. They cite works by their keys in `references.py`.
     methods: Sequence[str] = ()
     checks_data: bool = False  #: Whether it is about the data's quality, and so follows the findings.
+
+
+def numbers_of(rows: Sequence[Any], *names: str) -> dict[str, np.ndarray]:
+    """A column for each of these attributes of the rows, with NaN for None."""
+    return {name: np.array([getattr(row, name) for row in rows], float) for name in names}
+
+
+def cells(values: Iterable[float], style: str) -> list[str]:
+    return ["NA" if np.isnan(value) else format(value, style) for value in values]
 
 
 def figure(module: str, name: str, *arguments: Any, **options: Any) -> Callable[..., "Figure"]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from genocarta.io.writers import Columns
-from genocarta.report.sections import Panel, Section, Table, figure
+from genocarta.report.sections import Panel, Section, Table, cells, figure
 from genocarta.runtime.phrases import counted, listed
 from genocarta.spatial.stratification.inflation import (
     SAMPLES_PER_COVARIATE,
@@ -97,7 +97,7 @@ def stratification_section(
     models = found.compared
     table = {
         "Covariates": [model.name for model in models],
-        "Inflation": ["NA" if np.isnan(model.inflation) else f"{model.inflation:.3f}" for model in models],
+        "Inflation": cells((model.inflation for model in models), ".3f"),
         "Samples": [f"{model.samples:,}" for model in models],
         "Tests": [f"{model.tests:,}" for model in models],
     }

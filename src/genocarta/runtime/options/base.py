@@ -109,3 +109,24 @@ def require_defaults(options: Options, group: type[Options], what: str, hint: st
     for name, default, _ in declared(group):
         if name in group.__annotations__ and getattr(options, name, default) != default:
             raise InputError(f"{flag(name)} does not apply to {what}.", hint=hint)
+
+
+def given(options: Options, *names: str) -> list[str]:
+    """The flags of those of the named options that were given."""
+    values = {flag(name): getattr(options, name) for name in names}
+    return [
+        name
+        for name, value in values.items()
+        if (value if isinstance(value, bool | tuple) else value is not None)
+    ]
+
+
+def at_most_one(options: Options, *names: str) -> None:
+    if len(flags := given(options, *names)) > 1:
+        raise InputError(f"{' and '.join(flags)} cannot be used together.", hint="choose one.")
+
+
+def require_positive(options: Options, *names: str) -> None:
+    for name in names:
+        if (value := getattr(options, name)) is not None and value <= 0:
+            raise InputError(f"{flag(name)} cannot be {value:g}.", hint="give a number above zero.")
