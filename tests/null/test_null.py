@@ -9,7 +9,6 @@ import pytest
 
 import genocarta
 from genocarta import InputError
-from genocarta.spatial.null.judge import judge
 
 from support import (
     as_genotypes,
@@ -97,7 +96,7 @@ def test_swapped_labels_are_sent_home(sim, plain):
 
 
 def test_a_large_study_is_fitted_on_a_panel_and_screened_whole(sim, monkeypatch):
-    monkeypatch.setattr("genocarta.api.null.judge", partial(judge, panel_size=50))
+    monkeypatch.setattr("genocarta.spatial.null.judge.MAX_PANEL", 50)
     calls, places = sim.decaying(300)
     calls[np.random.default_rng(0).random(calls.shape) < np.linspace(0, 0.4, 300)] = -1
     migrants = np.flatnonzero(places[:, 0] > 0.5)[:4]

@@ -6,8 +6,11 @@ from genocarta.api.command import command
 from genocarta.api.fitting import map_from, with_fit
 from genocarta.api.populations import roster_of_points
 from genocarta.api.result import Result
-from genocarta.api.shared_history import paired_by_site, read_side, with_shared_history
+from genocarta.api.roster import Roster
+from genocarta.api.shared_history import paired_by_site, with_shared_history
+from genocarta.api.sides import read_side
 from genocarta.api.targets import geography_of, other_map_of, with_units
+from genocarta.comparison.target import Target
 from genocarta.data.map import Map
 from genocarta.quality.ledger import SET_ASIDE, USED, SampleLedger
 from genocarta.runtime.errors import InputError
@@ -25,6 +28,29 @@ def _require_axes(points: Map, wanted: int, flag: str) -> None:
             file=points.source,
             hint=f"lower {flag}.",
         )
+
+
+def _other_target(
+    source: Map,
+    other: Map,
+    first: Result | None,
+    second: Result | None,
+    roster: Roster,
+    options: CompareOptions,
+) -> Target:
+    """`other`, paired with `source` by ID; or by site, if they are the maps of two studies that allow it."""
+    _require_axes(other, options.to_dims or 1, "--to-dims")
+    other = other.leading(options.to_dims or options.dims)
+    paired = paired_by_site(source, other, first, second)
+    if paired is None:
+        return other_map_of(roster, source, other, options)
+    if options.group_by or options.level != "site":
+        raise InputError(
+            "the two studies have different samples and are paired by site, so --group-by and --level "
+            "do not apply.",
+            hint="leave them out, or analyse each study with --unit population --group-by COLUMN.",
+        )
+    return with_units(paired, roster, options)
 
 
 @command(CompareOptions)
@@ -57,18 +83,7 @@ def compare(options: CompareOptions, provenance: Provenance) -> Result:
     else:
         second = read_side(options.to, options, provenance)
         other = map_from(second or options.to, ids=whole.ids, scale_axes=options.scale_axes)
-        _require_axes(other, options.to_dims or 1, "--to-dims")
-        other = other.leading(options.to_dims or options.dims)
-        paired = paired_by_site(source, other, first, second)
-        if paired and (options.group_by or options.level != "site"):
-            raise InputError(
-                "the two studies have different samples and are paired by site, so --group-by and --level "
-                "do not apply.",
-                hint="leave them out, or analyse each study with --unit population --group-by COLUMN.",
-            )
-        target = (
-            with_units(paired, roster, options) if paired else other_map_of(roster, source, other, options)
-        )
+        target = _other_target(source, other, first, second, roster, options)
         notes += other.notes
     if options.dims > len(target.axes):
         _require_axes(source, options.dims, "--dims")

@@ -10,6 +10,7 @@ from genocarta.api.pc_maps import with_pc_maps
 from genocarta.api.result import Result
 from genocarta.api.roster import sheet_roster
 from genocarta.comparison.geographic_target import geographic_target
+from genocarta.comparison.target import Target
 from genocarta.data.map import Map
 from genocarta.data.sheet import SampleSheet
 from genocarta.ordination.result import Ordination
@@ -82,15 +83,8 @@ def _stepping_stone(sheet: SampleSheet, options: ExpectOptions) -> _Model:
     )
 
 
-@command(ExpectOptions)
-def expect(options: ExpectOptions, provenance: Provenance) -> ExpectResult:
-    """Find the PCs that distance decay alone would give at the sites of a sheet.
-
-    The result's `map` is under the sheet's IDs, so `compare` can test an observed map against it.
-    """
-    require_positive(options, "range")
-    if (flags := habitat_flags(options)) and options.range:
-        raise InputError(f"--range and {flags[0]} belong to different models.", hint="choose one.")
+def _sites(options: ExpectOptions) -> tuple[SampleSheet, Target, SampleLedger]:
+    """The sheet's rows that a fit to geography would use, that fit's target, and the fate of every row."""
     roster = sheet_roster(options)
     sheet = roster.sheet
     assert sheet is not None
@@ -103,8 +97,19 @@ def expect(options: ExpectOptions, provenance: Provenance) -> ExpectResult:
     )
     samples = SampleLedger.all_used(sheet.ids).noting(target.left_out(), SET_ASIDE)
     rows = samples.having(USED)
-    sheet = sheet.with_rows(rows, [sheet.ids[row] for row in rows])
+    return sheet.with_rows(rows, [sheet.ids[row] for row in rows]), target, samples
 
+
+@command(ExpectOptions)
+def expect(options: ExpectOptions, provenance: Provenance) -> ExpectResult:
+    """Find the PCs that distance decay alone would give at the sites of a sheet.
+
+    The result's `map` is under the sheet's IDs, so `compare` can test an observed map against it.
+    """
+    require_positive(options, "range")
+    if (flags := habitat_flags(options)) and options.range:
+        raise InputError(f"--range and {flags[0]} belong to different models.", hint="choose one.")
+    sheet, target, samples = _sites(options)
     model = _stepping_stone(sheet, options) if flags else _exponential(sheet, options.range)
     pairs, shares = expected.expected_pcs(model.covariance, sheet.coordinates, options.pcs)
     axes = tuple(f"PC{number}" for number in range(1, len(shares) + 1))
@@ -114,8 +119,8 @@ def expect(options: ExpectOptions, provenance: Provenance) -> ExpectResult:
     tied = tuple(tuple(axes[axis] for axis in run) for run in expected.tied_runs(shares) if len(run) > 1)
     result = Result(
         provenance=provenance,
-        warnings=roster.warnings + target.warnings,
-        notes=roster.notes + target.notes,
+        warnings=sheet.warnings + target.warnings,
+        notes=sheet.notes + target.notes,
         samples=samples,
         ordination=ordination,
         map=points,

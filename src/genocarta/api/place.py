@@ -8,31 +8,24 @@ from typing import Any, cast
 import numpy as np
 
 from genocarta.api.command import command
+from genocarta.api.matching import matched_loadings
 from genocarta.api.result import Result
-from genocarta.api.saving import Saver, loadings_of, projection_of
-from genocarta.api.study import read_study
-from genocarta.data.genotypes import Genotypes
+from genocarta.api.saving import Saver, projection_of
+from genocarta.api.study import Study, read_study
 from genocarta.data.map import Map
 from genocarta.io.saved import Saved, read_saved
 from genocarta.ordination import newcomers
-from genocarta.ordination.loadings import Loadings
 from genocarta.ordination.origins import Origins, radii
 from genocarta.ordination.placement import least_squares
 from genocarta.quality.filters import MIN_CALLS_TO_PLACE, count_calls
 from genocarta.quality.ledger import PLACED, SET_ASIDE, SampleLedger
-from genocarta.quality.matching import Matches, Matching, is_ambiguous, match_loci
+from genocarta.quality.matching import Matching
 from genocarta.report import placing as words
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.groups import Studying
 from genocarta.runtime.options.placing import PlaceOptions
 from genocarta.runtime.provenance import Provenance
-
-#: Allele frequencies that follow the reference's with a slope surely below these are doubted, or refused.
-DOUBTED_SLOPE, REFUSED_SLOPE = 0.7, 0.3
-#: A/T and C/G SNPs are left out if their slope is surely under this share of the others'.
-AMBIGUOUS_SLOPE = 0.9
-_CALLED_ALLELES = {"snp", "multiallelic", "frequencies"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -54,64 +47,6 @@ def _reference(options: PlaceOptions) -> Saved:
     return read_saved(Path(options.on))
 
 
-def _if_mixed_strands(genotypes: Genotypes, saved: Saved, matches: Matches) -> Matches | None:
-    """The matches without A/T and C/G SNPs, if those alone seem to be partly on the other strand.
-
-    That is how a file looks after its other SNPs were put on the reference's strand.
-    """
-    details, loadings = saved.loci.details(), loadings_of(saved)
-    ambiguous = {locus: match for locus, match in matches.items() if is_ambiguous(details[locus].alleles)}
-    plain = {locus: match for locus, match in matches.items() if locus not in ambiguous}
-    if not (ambiguous and plain):
-        return None
-    (slope, error), (usual, _) = (
-        newcomers.frequency_slope(genotypes, newcomers.translated(loadings, saved.loci, each))
-        for each in (ambiguous, plain)
-    )
-    return plain if slope + 3 * error < AMBIGUOUS_SLOPE * usual else None
-
-
-def _matched(genotypes: Genotypes, saved: Saved, by: str) -> tuple[Matching, Loadings, list[str]]:
-    if genotypes.kind != saved.kind and not {genotypes.kind, saved.kind} <= _CALLED_ALLELES:
-        raise InputError(
-            f"its markers are of the kind {genotypes.kind}, and the reference's are {saved.kind}.",
-            file=genotypes.source,
-            hint=f"if they are the same markers, pass --kind {saved.kind}.",
-        )
-    loadings, snp = loadings_of(saved), saved.kind != "multiallelic"
-    wanted = np.unique(loadings.locus)
-    usable = genotypes.held() & ~genotypes.loci.failed_filter
-    matching, matches = match_loci(saved.loci, wanted, genotypes.loci, usable, by=by, snp=snp)
-    if not matches:
-        raise InputError(
-            f"none of the reference's {phrases.loci(len(wanted))} is here with the same alleles. It has "
-            f"{words.example(saved.loci, wanted[0])}, and this file has {words.example(genotypes.loci, 0)}.",
-            file=genotypes.source,
-            hint="give loci the same names, or positions on one genome build, and name their alleles alike.",
-        )
-    if (
-        matching.ambiguous
-        and matching.ambiguous_used
-        and (plain := _if_mixed_strands(genotypes, saved, matches))
-    ):
-        matching, matches = replace(matching, used=len(plain), ambiguous_used=False), plain
-    loadings = newcomers.translated(loadings, saved.loci, matches)
-    slope, error = newcomers.frequency_slope(genotypes, loadings)
-    doubt = f"allele frequencies follow the reference's with a slope of {slope:.2f}, where 1 is expected"
-    if slope + 4 * error < REFUSED_SLOPE:
-        raise InputError(
-            f"its {doubt}, so the loci matched by {matching.by} are not the same ones.",
-            file=genotypes.source,
-            hint="check the genome build and which allele is counted, or try --match-by.",
-        )
-    doubts = [f"The {doubt}: some loci or alleles may be mismatched, or the samples are of another species."]
-    return (
-        matching,
-        loadings,
-        words.matching_warnings(matching) + doubts * (slope + 4 * error < DOUBTED_SLOPE),
-    )
-
-
 def _origins(saved: Saved, scores: np.ndarray, covariances: np.ndarray) -> Origins | None:
     if saved.geography is None:
         return None
@@ -125,6 +60,28 @@ def _origins(saved: Saved, scores: np.ndarray, covariances: np.ndarray) -> Origi
     )
 
 
+def _placeable(study: Study, calls: np.ndarray, matching: Matching) -> tuple[SampleLedger, list[str]]:
+    """Who has enough `calls` at the reference's loci, and a warning if some have not."""
+    everyone, excluded = study.genotypes, study.roster.excluded
+    least = min(MIN_CALLS_TO_PLACE, -(-matching.reference // 2))
+    sparse = {
+        name: f"called at only {count:.0f} of the reference's loci"
+        for name, count in zip(everyone.ids, calls, strict=True)
+        if count < least and name not in excluded
+    }
+    samples = SampleLedger.all_used(everyone.ids, count_calls(everyone) / everyone.n_loci)
+    samples = replace(samples, status=(PLACED,) * samples.read).noting(excluded | sparse, SET_ASIDE)
+    if not samples.placed:
+        raise InputError(
+            f"no sample is left with calls at {least} of the reference's loci. "
+            f"{words.matching_sentence(matching)}",
+            file=everyone.source,
+            hint="check that both were typed at the same loci.",
+        )
+    warning = f"Under {least} calls at the reference's loci, so left out: {phrases.listed(sparse)}."
+    return samples, [warning] * bool(sparse)
+
+
 @command(PlaceOptions)
 def place(options: PlaceOptions, provenance: Provenance) -> PlaceResult:
     """Place new samples on the map of an earlier `run` or `pca`, given as its output folder or its result.
@@ -135,30 +92,9 @@ def place(options: PlaceOptions, provenance: Provenance) -> PlaceResult:
     saved = _reference(options)
     study = read_study(cast(Studying, options), need_coordinates=False)  # Reading takes no filter.
     everyone = study.genotypes
-    matching, loadings, warnings = _matched(everyone, saved, options.match_by)
+    matching, loadings, warnings = matched_loadings(everyone, saved, options.match_by)
     calls = count_calls(everyone.with_loci(np.bincount(loadings.locus, minlength=len(everyone.loci)) > 0))
-    least = min(MIN_CALLS_TO_PLACE, -(-matching.reference // 2))
-    sparse = {
-        name: f"called at only {count:.0f} of the reference's loci"
-        for name, count in zip(everyone.ids, calls, strict=True)
-        if count < least and name not in study.roster.excluded
-    }
-    samples = SampleLedger.all_used(everyone.ids, count_calls(everyone) / everyone.n_loci)
-    samples = replace(samples, status=(PLACED,) * samples.read).noting(
-        study.roster.excluded | sparse, SET_ASIDE
-    )
-    if not samples.placed:
-        raise InputError(
-            f"no sample is left with calls at {least} of the reference's loci. "
-            f"{words.matching_sentence(matching)}",
-            file=everyone.source,
-            hint="check that both were typed at the same loci.",
-        )
-    if sparse:
-        warnings.append(
-            f"Under {least} calls at the reference's loci, so left out: {phrases.listed(sparse)}."
-        )
-
+    samples, sparse = _placeable(study, calls, matching)
     rows = samples.having(PLACED)
     genotypes = everyone.with_samples(rows)
     ids, found = genotypes.ids, least_squares(genotypes, loadings)
@@ -178,7 +114,7 @@ def place(options: PlaceOptions, provenance: Provenance) -> PlaceResult:
     section = words.placing_section(points, covariances, saved.arrays["scores"], origins, matching, table)
     return PlaceResult(
         provenance=provenance,
-        warnings=(*study.warnings, *warnings),
+        warnings=(*study.warnings, *warnings, *sparse),
         notes=study.notes
         + (f"In the reference itself, so not corrected: {phrases.listed(own, 3)}.",) * bool(own),
         samples=samples.noting(own),

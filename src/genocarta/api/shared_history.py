@@ -1,30 +1,19 @@
 """Shared history, or only shared geography? The step of `compare` for two whole studies."""
 
-import os
-from dataclasses import dataclass, field, fields, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from genocarta.api.fitting import sites_of
-from genocarta.api.null import with_spatial_null
-from genocarta.api.ordinate import ordinate
 from genocarta.api.result import Result
-from genocarta.api.study import read_study
+from genocarta.api.sides import null_of
 from genocarta.comparison.target import MIN_POINTS, Target
 from genocarta.data.groups import NO_GROUP, group_means
 from genocarta.data.ids import NO_MATCH, join_ids
 from genocarta.data.map import Map
-from genocarta.io.genotypes import holds_genotypes
-from genocarta.io.maps import read_map
 from genocarta.report.null_history import history_section
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.comparisons import CompareOptions
-from genocarta.runtime.options.null import NullOptions
 from genocarta.runtime.phrases import counted
-from genocarta.runtime.provenance import Provenance
-from genocarta.spatial.null import stored
 from genocarta.spatial.null.shared_history import (
     SharedHistory,
     Side,
@@ -37,59 +26,8 @@ from genocarta.spatial.null.stored import FittedNull
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class _Saved(Result):
-    fitted: FittedNull | None = field(repr=False)
-
-
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TwoStudies(Result):
     shared_history: SharedHistory
-
-
-def _read_folder(folder: Path, provenance: Provenance) -> Result:
-    if not (folder / "map.tsv").is_file():
-        raise InputError(
-            "this folder holds no map.tsv.",
-            file=folder,
-            hint="give the --out folder of `run`, `null` or `pca`.",
-        )
-    fitted = FittedNull.load(folder) if (folder / stored.FILE).exists() else None
-    return _Saved(provenance=provenance, map=read_map(folder / "map.tsv"), fitted=fitted)
-
-
-def _analysed(genotypes: Any, options: CompareOptions, provenance: Provenance) -> Result:
-    """As `null` would by default. Without a sheet, or a second study, the map alone."""
-    own_sheet = genotypes is options.to and options.to_samples is not None
-    sheet = options.to_samples if own_sheet else options.samples
-    given = {
-        each.name: getattr(options, each.name) for each in fields(NullOptions) if hasattr(options, each.name)
-    }
-    given |= {"genotypes": genotypes, "samples": sheet}
-    if genotypes is options.to:  # --exclude names samples of the first study.
-        given |= {"exclude": (), "dims": options.to_dims or options.dims}
-    chosen, judging = NullOptions(**given), sheet is not None and options.to is not None
-    analysis = ordinate(read_study(chosen, need_coordinates=False), chosen, provenance)
-    if not (judging and analysis.roster.sheet_for(analysis.screened.used.ids).located.any()):
-        return analysis.result
-    target = sites_of(analysis, chosen)
-    return with_spatial_null(analysis.result.adding(warnings=target.warnings), analysis, target, chosen)
-
-
-def read_side(source: Any, options: CompareOptions, provenance: Provenance) -> Result | None:
-    """The study that `source` holds, or None if it is a plain map."""
-    if isinstance(source, Result):
-        return source
-    if holds_genotypes(source):  # First, since some formats are folders.
-        return _analysed(source, options, provenance)
-    if isinstance(source, str | os.PathLike) and os.path.isdir(source):  # noqa: PTH112 (Path.is_dir can raise)
-        return _read_folder(Path(source), provenance)
-    return None
-
-
-def _null_of(side: Result | None) -> FittedNull | None:
-    if isinstance(side, _Saved):
-        return side.fitted
-    return side.spatial_null.fitted if side and side.spatial_null else None
 
 
 def _labels_for(ids: tuple[str, ...], among: tuple[str, ...], labels: np.ndarray) -> np.ndarray:
@@ -113,7 +51,7 @@ def _sites_to_pair(first: FittedNull, second: FittedNull) -> tuple[np.ndarray, n
 
 def paired_by_site(source: Map, other: Map, first: Result | None, second: Result | None) -> Target | None:
     """`other` as the target of `source`, if they are two studies with sites in common but not samples."""
-    ours, theirs = _null_of(first), _null_of(second)
+    ours, theirs = null_of(first), null_of(second)
     if not (ours and theirs and (sites := _sites_to_pair(ours, theirs))):
         return None
     point, their_point = in_both(
@@ -167,7 +105,7 @@ def with_shared_history(
     result = replace(result, warnings=tuple(dict.fromkeys([*warnings, *result.warnings])))
     if not (first and second and first.map and second.map and result.map):
         return result
-    ours, theirs = _null_of(first), _null_of(second)
+    ours, theirs = null_of(first), null_of(second)
     points = _points(ours, theirs, second.map, target) if ours and theirs else None
     if not (ours and theirs and points and points[0].max() + 1 >= MIN_POINTS):
         why = "each side needs a spatial null: genotypes with --samples, or a result of `run` or `null`."

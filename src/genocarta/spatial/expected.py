@@ -55,14 +55,14 @@ def decay_covariance(points: np.ndarray, planar: bool, reach: float) -> Covarian
     return Covariance(place, np.expm1(between, out=between), np.zeros(len(centres)))
 
 
-def stepping_stone_covariance(habitat: Habitat, demes: np.ndarray, copies: int = 2) -> Covariance:
-    """Of the unscaled allele frequencies in samples of `copies` gene copies, one from each of `demes`.
+def stepping_stone_covariance(habitat: Habitat, demes: np.ndarray) -> Covariance:
+    """Of the unscaled allele frequencies in one diploid from each of `demes`.
 
     Two copies differ at a SNP in proportion to their mean coalescence time.
     """
     sampled, place = np.unique(demes, return_inverse=True)
     times = coalescence_times(habitat)[np.ix_(sampled, sampled)]
-    return Covariance(place, -times, np.diag(times) / copies)
+    return Covariance(place, -times, np.diag(times) / 2)
 
 
 def _settled(pairs: Eigenpairs, points: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from genocarta.data.map import Map
 from genocarta.ordination.result import Ordination
 from genocarta.quality.filters import Screened
 from genocarta.runtime.errors import InputError
-from genocarta.spatial.null.draws import Sampler
+from genocarta.spatial.null.draws import Draw, Sampler
 from genocarta.spatial.null.effective_loci import effective_loci, noise_edge
 from genocarta.spatial.null.fit import final_fit, pilot_fit
 from genocarta.spatial.null.markers import Markers
@@ -38,6 +38,14 @@ def _require_enough(n_samples: int, n_loci: int) -> None:
         )
 
 
+def _unjudged(eigenvalues: np.ndarray, draws: list[Draw]) -> list[Component]:
+    ranges = [middle_range(values) for values in np.array([draw.eigenvalues for draw in draws]).T]
+    return [
+        Component(pc=axis + 1, excess=None, verdict=None, eigenvalue=value, eigenvalue_range=ranges[axis])
+        for axis, value in enumerate(eigenvalues.tolist())
+    ]
+
+
 def judge(
     screened: Screened,
     ordination: Ordination,
@@ -47,13 +55,12 @@ def judge(
     dims: int,
     seed: int,
     distances: str | None = None,
-    panel_size: int = MAX_PANEL,
 ) -> SpatialNull:
     """Judge the leading PCs of `ordination` at the samples in `space`, which are those in the fit."""
     _require_enough(len(space.ids), screened.used.n_loci)
     on_map, used = rows_among(space.ids, ordination.map.ids), rows_among(space.ids, screened.used.ids)
     scores = ordination.map.coordinates[on_map]
-    panel = choose_panel(space, scores[:, :MAX_PCS], panel_size)
+    panel = choose_panel(space, scores[:, :MAX_PCS], MAX_PANEL)
     pcs, dims = (min(wanted, scores.shape[1], len(panel.rows) - 1) for wanted in (MAX_PCS, dims))
     markers = Markers(
         genotypes=screened.used,
@@ -73,11 +80,7 @@ def judge(
 
     sampler = Sampler.of(model, panel.stand_in, loci)
     draws = sampler.draws(max(pcs, dims), np.random.SeedSequence(seed))
-    ranges = [middle_range(values) for values in np.array([draw.eigenvalues for draw in draws]).T]
-    components = [
-        Component(pc=axis + 1, excess=None, verdict=None, eigenvalue=value, eigenvalue_range=ranges[axis])
-        for axis, value in enumerate(ordination.eigenvalues[:pcs].tolist())
-    ]
+    components = _unjudged(ordination.eigenvalues[:pcs], draws)
     withheld = reason_to_withhold(space, markers, pilot, loci)
     if not withheld:
         own = [(draw.eigenvalues[:pcs], sampler.scores(draw, pcs, panel.rows)) for draw in draws]
