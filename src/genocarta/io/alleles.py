@@ -1,18 +1,49 @@
 """Calls whose alleles are labels, never amounts: bases, fragment lengths or codes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from genocarta.data.loci import UNKNOWN_ALLELE
 from genocarta.io.call_cells import CallCells
-from genocarta.io.calls import NO_COPY, UNCALLED, Calls, Rows, dosage_rows, gather, in_chunks, numbered_rows
-from genocarta.kernels.vcf import MAX_ALLELES, MAX_PLOIDY
+from genocarta.io.calls import Calls, Gatherer, gather, in_chunks, packed_rows
+from genocarta.kernels.calls import (
+    MAX_ALLELES,
+    MAX_PLOIDY,
+    NO_COPY,
+    UNCALLED,
+    Rows,
+    TooManyAlleles,
+    look_up,
+    tally,
+)
 
 BAND_ALLELES = ("present", "absent")
 
 #: For each distinct cell, its alleles, with an empty one for each copy that is missing.
 Meanings = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class _Alleles(Sequence[tuple[str, ...]]):
+    """Those of each locus, spelled out only on request."""
+
+    labels: list[str]
+    seen: np.ndarray  #: Positions in `labels`, locus after locus.
+    starts: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, locus: Any) -> Any:
+        return tuple(self.labels[at] for at in self.seen[self.starts[locus] : self.starts[locus + 1]])
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        spelled = tuple(map(self.labels.__getitem__, self.seen.tolist()))
+        return (spelled[start:stop] for start, stop in pairwise(self.starts.tolist()))
 
 
 def refuse_doubtful_zero(cells: CallCells, meanings: Meanings, other_code: str) -> None:
@@ -40,16 +71,19 @@ def _bands(cells: CallCells, meanings: Meanings, labels: list[str]) -> Calls:
         "{} is no band, which is written as 0 and 1, or as 1 (absent) and 2 (present).",
         "leave out --kind.",
     )
-    values = np.array([present in call if any(call) else -1 for call in meanings], np.int8)
+    states = np.array([[1 + (present in call) if any(call) else 0 for call in meanings]], np.uint8)
+    copies = np.array([UNCALLED, 0, 2])
     n_loci, n_samples, _ = cells.codes.shape
-    rows = in_chunks(lambda span: dosage_rows(values[cells.codes[span]].max(axis=2), 1), n_loci, n_samples)
-    calls = gather(list(rows), n_samples, "bands")
+    rows = in_chunks(
+        lambda span: packed_rows(look_up(cells.codes[span], states).max(axis=1), copies), n_loci, n_samples
+    )
+    calls = gather(rows, n_samples, "bands")
     return Calls("bands", calls.blocks, (f"Took allele {present} as the presence of a band.",))
 
 
 def labelled_calls(
     cells: CallCells, meanings: Meanings, kind: str | None = None
-) -> tuple[Calls, list[tuple[str, ...]]]:
+) -> tuple[Calls, Sequence[tuple[str, ...]]]:
     """The calls, and the alleles seen at each locus, of which the shortest and lowest is counted."""
     n_loci, n_samples, per_call = cells.codes.shape
     labels = sorted({label for call in meanings for label in call} - {""}, key=lambda text: (len(text), text))
@@ -60,34 +94,26 @@ def labelled_calls(
         f"{{}} has a ploidy above the limit of {MAX_PLOIDY}.",
         "give pools as a table of frequencies.",
     )
-    # After the labels come a place for no copy and one for no call, as NO_COPY and UNCALLED index them.
-    n_places = len(labels) + 2
-    place_of = {label: place for place, label in enumerate(labels)} | {"": n_places + UNCALLED}
-    places = np.full((max(map(len, meanings)), len(meanings)), n_places + NO_COPY)
-    for code, call in enumerate(meanings):
-        places[: len(call), code] = [place_of[label] for label in call]
-
-    def read(span: slice) -> tuple[Rows, list[tuple[str, ...]]]:
-        slots = places.take(cells.codes[span].transpose(2, 0, 1), axis=1).reshape(
-            -1, *cells.codes[span].shape[:2]
-        )
-        np.copyto(slots, n_places + UNCALLED, where=(slots == n_places + UNCALLED).any(axis=0))
-        seen = np.zeros((slots.shape[1], n_places), bool)
-        slots += n_places * np.arange(len(seen))[:, None]
-        seen.ravel()[slots] = True
-        rank = np.cumsum(seen[:, :NO_COPY], axis=1) - 1
-        if rank.size and rank.max() >= MAX_ALLELES:
-            locus = span.start + int(rank[:, -1].argmax())
-            cause = f"there are more alleles than the limit of {MAX_ALLELES:,}."
-            raise cells.error_at(locus, 0, cause, "remove that locus, or check that it is one.")
-        numbers = np.column_stack([rank ^ (rank < 2), np.tile([NO_COPY, UNCALLED], (len(seen), 1))])
-        alleles: list[tuple[str, ...]] = [() for _ in seen]
-        for locus, place in np.argwhere(seen[:, :NO_COPY]).tolist():
-            alleles[locus] += (labels[place],)
-        padded = [own + (UNKNOWN_ALLELE,) * (2 - len(own)) for own in alleles]
-        return numbered_rows(numbers.astype(np.int16).take(slots).transpose(1, 2, 0)), padded
-
-    rows, alleles = zip(
-        *in_chunks(read, n_loci, max(n_samples * per_call * len(places), n_places)), strict=True
+    labels.reverse()  # The highest number is counted.
+    number_of = {label: number for number, label in enumerate(labels)} | {"": UNCALLED}
+    numbers = np.full(
+        (max(map(len, meanings)), len(meanings)), NO_COPY, np.int16 if len(labels) < 2**15 else np.int32
     )
-    return gather(rows, n_samples), [own for chunk in alleles for own in chunk]
+    for code, call in enumerate(meanings):
+        numbers[: len(call), code] = [number_of[label] for label in call]
+
+    def read(span: slice) -> tuple[Rows, np.ndarray]:
+        try:
+            return tally(look_up(cells.codes[span], numbers), len(labels), as_labels=True)
+        except TooManyAlleles as excess:
+            cause = f"there are more alleles than the limit of {MAX_ALLELES:,}."
+            hint = "remove that locus, or check that it is one."
+            raise cells.error_at(span.start + excess.args[0], 0, cause, hint) from None
+
+    gatherer, seen, sizes = Gatherer(n_samples), [], [np.zeros(1, int)]
+    for rows, found in in_chunks(read, n_loci, n_samples * per_call * len(numbers)):
+        gatherer.add(replace(rows, half_calls=0))
+        seen.append(found)
+        sizes.append(np.maximum(rows.dense_alleles, 2))
+    starts = np.cumsum(np.concatenate(sizes))
+    return gatherer.calls(), _Alleles([*labels, UNKNOWN_ALLELE], np.concatenate(seen), starts)

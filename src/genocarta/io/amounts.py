@@ -8,7 +8,8 @@ import numpy as np
 from genocarta.data.loci import UNKNOWN_ALLELES
 from genocarta.io.alleles import BAND_ALLELES
 from genocarta.io.call_cells import CallCells
-from genocarta.io.calls import UNCALLED, Calls, Rows, dosage_rows, gather, in_chunks, numbered_rows
+from genocarta.io.calls import Calls, dosage_rows, gather, in_chunks, numbered_rows
+from genocarta.kernels.calls import UNCALLED, Rows
 from genocarta.runtime.options.reading import Reading
 
 COPY_NUMBER_ALLELES = ("deletion", "normal", "duplication")
@@ -32,7 +33,7 @@ def _copy_numbers(cells: CallCells, values: np.ndarray, options: Reading) -> Amo
     pairs = _COPY_NUMBER_PAIRS[np.nan_to_num(np.minimum(values, 4), nan=-1).astype(int)]
     n_loci, n_samples, _ = cells.codes.shape
     rows = in_chunks(lambda span: numbered_rows(pairs[cells.codes[span, :, 0]]), n_loci, n_samples)
-    return Amounts(gather(list(rows), n_samples, "copy-number"), COPY_NUMBER_ALLELES, "copy numbers")
+    return Amounts(gather(rows, n_samples, "copy-number"), COPY_NUMBER_ALLELES, "copy numbers")
 
 
 def _refuse_out_of_range(cells: CallCells, values: np.ndarray, kind: str, limit: int, assumed: bool) -> None:
@@ -77,7 +78,7 @@ def read_amounts(cells: CallCells, values: np.ndarray, kind: Any, options: Readi
     dosages = np.nan_to_num(values, nan=-1).astype(np.float32 if fractional else np.int8)
 
     def rows(span: slice) -> Rows:
-        return dosage_rows(dosages.take(cells.codes[span, :, 0]), limit)
+        return dosage_rows(cells.codes[span, :, 0], dosages, limit)
 
     n_loci, n_samples, _ = cells.codes.shape
     description = {
@@ -86,7 +87,7 @@ def read_amounts(cells: CallCells, values: np.ndarray, kind: Any, options: Readi
         "snp": f"{'dosages' if fractional else 'counts'} of one allele at ploidy {limit}",
     }[kind]
     return Amounts(
-        gather(list(in_chunks(rows, n_loci, n_samples)), n_samples, kind),
+        gather(in_chunks(rows, n_loci, n_samples), n_samples, kind),
         BAND_ALLELES if kind == "bands" else UNKNOWN_ALLELES,
         description + "; --kind and --ploidy say otherwise" * guessed,
     )

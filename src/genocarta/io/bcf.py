@@ -13,12 +13,12 @@ import numpy as np
 
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.loci import Loci, Locus, counted_first
-from genocarta.io.calls import UNCALLED, Gatherer, Rows, in_chunks, numbered_rows
+from genocarta.io.calls import Gatherer, in_chunks, numbered_rows
 from genocarta.io.chunks import read_chunks
 from genocarta.io.text import COPY_AGAIN, MAX_LINE_BYTES, read_bytes
 from genocarta.io.vcf import MAX_HEADER_BYTES, no_calls, sample_ids
 from genocarta.kernels import bcf as records
-from genocarta.kernels.vcf import MAX_ALLELES, MAX_PLOIDY
+from genocarta.kernels.calls import MAX_ALLELES, MAX_PLOIDY, UNCALLED, Rows, look_up, tally
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import map_blocks
 
@@ -86,14 +86,24 @@ def _refuse(wrong: np.ndarray, table: np.ndarray, cause: str, header: _Header) -
         )
 
 
+def _alleles(values: np.ndarray) -> np.ndarray:
+    filler = values == np.iinfo(values.dtype).min + 1  # After a call of lower ploidy.
+    return (np.maximum((values >> 1) - 1, UNCALLED) - filler).astype(np.int16)
+
+
+_BYTE_ALLELES = _alleles(np.arange(256, dtype=np.uint8).view(np.int8))[None]
+
+
 def _rows_of_run(values: np.ndarray, table: np.ndarray, header: _Header) -> Iterator[Rows]:
     def rows(span: slice) -> Rows:
-        filler = values[span] == np.iinfo(values.dtype).min + 1  # After a call of lower ploidy.
-        alleles = np.maximum((values[span] >> 1) - 1, UNCALLED) - filler
-        if (beyond := alleles.reshape(len(alleles), -1).max(axis=1) >= table[records.ALLELES, span]).any():
-            sample = header.ids[alleles[beyond.argmax()].max(axis=1).argmax()]
+        calls = values[span]
+        needed = calls.reshape(len(calls), -1).max(axis=1) >> 1
+        if (beyond := needed > table[records.ALLELES, span]).any():
+            sample = header.ids[calls[beyond.argmax()].max(axis=1).argmax()]
             _refuse(beyond, table[:, span], f"sample {sample} has an allele beyond ALT.", header)
-        return numbered_rows(alleles)
+        if calls.itemsize > 1:
+            return numbered_rows(_alleles(calls))
+        return tally(look_up(calls.view(np.uint8), _BYTE_ALLELES), max(int(needed.max()), 0))[0]
 
     return in_chunks(rows, len(values), values[0].size, None)
 
@@ -129,7 +139,12 @@ def _details(names: bytes, positions: np.ndarray) -> list[Locus]:
 
 def read_bcf(path: Path) -> Genotypes:
     header = _read_header(path)
-    keys_met, tables, names, gatherer = np.zeros(max(header.keys) + 1, bool), [], [], Gatherer()
+    keys_met, tables, names, gatherer = (
+        np.zeros(max(header.keys) + 1, bool),
+        [],
+        [],
+        Gatherer(len(header.ids)),
+    )
     for walk, coded in map_blocks(lambda walk: (walk, list(_rows(walk, header))), _walks(header, keys_met)):
         for rows in coded:
             gatherer.add(rows)
@@ -145,4 +160,4 @@ def read_bcf(path: Path) -> Genotypes:
     loci = Loci.on(
         [header.contigs[number] for number in used.tolist()], which, details, failed > 0, positions
     )
-    return gatherer.calls(len(header.ids)).genotypes(header.ids, loci, source=str(path))
+    return gatherer.calls().genotypes(header.ids, loci, source=str(path))

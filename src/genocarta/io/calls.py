@@ -1,41 +1,24 @@
 """Arrays of calls into blocks, a chunk of loci at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 
 from genocarta.data.block import Block
-from genocarta.data.dense import DenseBlock, dense_blocks
+from genocarta.data.dense import BLOCK_CELLS, DenseBlock, dense_blocks
 from genocarta.data.genotypes import Genotypes, MarkerKind
 from genocarta.data.loci import Loci
 from genocarta.data.packed import pack, packed_blocks
 from genocarta.io.spool import Spool
+from genocarta.kernels.calls import UNCALLED, Rows, look_up, pack_codes, tally
 from genocarta.runtime.parallel import map_blocks, spans
 from genocarta.runtime.phrases import counted
 
 T = TypeVar("T")
 
-#: In an array of alleles: a copy that was not called, and one beyond the ploidy of its call.
-UNCALLED, NO_COPY = -1, -2
-CHUNK_CELLS = 1 << 19
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Consecutive loci, each either a row of `packed` or rows of `copies` with one of `ploidy`."""
-
-    packed: np.ndarray
-    copies: np.ndarray
-    ploidy: np.ndarray
-    dense_alleles: np.ndarray  #: Each locus's rows of `copies`; 0 if it is packed.
-    half_calls: int = 0
-
-    @classmethod
-    def all_packed(cls, packed: np.ndarray, n_samples: int) -> "Rows":
-        none = np.empty((0, n_samples), np.uint8)
-        return cls(packed, none, none, np.zeros(len(packed), np.int16))
+CHUNK_CELLS = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,34 +48,29 @@ def numbered_rows(alleles: np.ndarray) -> Rows:
 
     A genotype with any copy uncalled is missing.
     """
-    slots = np.ascontiguousarray(alleles.transpose(2, 0, 1))
-    ploidy = (slots >= 0).sum(axis=0, dtype=np.int8)
-    called = (slots != UNCALLED).all(axis=0)
-    half_calls = np.count_nonzero(ploidy) - np.count_nonzero(ploidy := ploidy * called)
-    highest = (slots.max(axis=0) * called).max(axis=1)
-    dense = (highest > 1) | (ploidy.max(axis=1) > 2)
-
-    counted = (slots == 1).sum(axis=0, dtype=np.int8) * called
-    diploid = counted + counted * (ploidy == 1) - (ploidy == 0)
-    sizes = np.where(dense, np.maximum(highest, 1).astype(np.int16) + 1, 0)
-    first_rows = (np.cumsum(sizes) - sizes)[dense, None]
-    copies = np.zeros((sizes.sum(), ploidy.shape[1]), np.uint8)
-    for slot in slots[:, dense]:
-        rows = first_rows + np.maximum(slot ^ (slot < 2), 0)
-        copies[rows, np.arange(ploidy.shape[1])] += (slot >= 0) & called[dense]
-    return Rows(pack(diploid[~dense]), copies, ploidy[dense].view(np.uint8), sizes, int(half_calls))
+    return tally(alleles.transpose(0, 2, 1).astype(np.int16, order="C"), int(alleles.max()) + 1)[0]
 
 
-def dosage_rows(dosages: np.ndarray, ploidy: int) -> Rows:
-    """From copies of one of two alleles, with shape (loci, samples) and -1 where missing."""
+def packed_rows(codes: np.ndarray, copies: np.ndarray) -> Rows:
+    """From `codes` (loci, samples): positions in `copies`, which are 0, 1, 2 or UNCALLED."""
+    n_loci, n_samples = codes.shape
+    calls = look_up(codes[:, :, None], pack(copies[:, None]).reshape(1, -1))[:, 0]
+    packed, none = np.empty((n_loci, -(-n_samples // 4)), np.uint8), np.empty((0, n_samples), np.uint8)
+    pack_codes(
+        (np.pad(calls, ((0, 0), (0, -n_samples % 4))) if n_samples % 4 else calls).ravel(), packed.ravel()
+    )
+    return Rows(packed, none, none, np.zeros(n_loci, np.int16))
+
+
+def dosage_rows(codes: np.ndarray, dosages: np.ndarray, ploidy: int) -> Rows:
+    """From `codes` (loci, samples): positions in `dosages`, which are copies of one allele or UNCALLED."""
     whole = dosages.dtype.kind == "i"
     if whole and ploidy <= 2:
-        diploid = dosages if ploidy == 2 else dosages + (dosages == 1)
-        return Rows.all_packed(pack(diploid), dosages.shape[1])
-    kind = np.uint8 if whole else np.float32
-    counted, totals = np.maximum(dosages, 0).astype(kind), (dosages >= 0) * kind(ploidy)
-    copies = np.stack([counted, totals - counted], axis=1).reshape(2 * len(dosages), -1)
-    return Rows(pack(np.empty((0, dosages.shape[1]), np.int8)), copies, totals, np.full(len(dosages), 2))
+        return packed_rows(codes, dosages if ploidy == 2 else dosages + (dosages == 1))
+    found, kind = look_up(codes[:, :, None], dosages[None])[:, 0], np.uint8 if whole else np.float32
+    counted, totals = np.maximum(found, 0).astype(kind), (found != UNCALLED) * kind(ploidy)
+    copies = np.stack([counted, totals - counted], axis=1).reshape(2 * len(codes), -1)
+    return Rows(np.empty((0, 0), np.uint8), copies, totals, np.full(len(codes), 2, np.int16))
 
 
 def marker_kind(blocks: Sequence[Block]) -> MarkerKind:
@@ -106,35 +84,57 @@ def marker_kind(blocks: Sequence[Block]) -> MarkerKind:
 
 
 class Gatherer:
-    """Takes `Rows` in order, as they are read."""
+    """Takes `Rows` in order, as they are read. Packed loci go to a spool, and the rest into blocks."""
 
-    def __init__(self) -> None:
-        self._packed, self._rest = Spool(), list[Rows]()
+    def __init__(self, n_samples: int) -> None:
+        self._n_samples, self._n_loci, self._half_calls = n_samples, 0, 0
+        self._packed, self._is_packed = Spool(), list[np.ndarray]()
+        self._dense: list[DenseBlock] = []
+        #: The copies, ploidy, sizes and positions of dense loci that are in no block yet.
+        self._waiting: list[tuple[np.ndarray, ...]] = []
+        self._waiting_cells = 0
 
     def add(self, part: Rows) -> None:
         self._packed.add(part.packed)
-        self._rest.append(replace(part, packed=np.empty(0, np.uint8)))
+        self._is_packed.append(part.dense_alleles == 0)
+        if len(dense := np.flatnonzero(part.dense_alleles)):
+            # Copied, since a few rows would keep all the room that was set aside for them.
+            self._waiting.append(
+                (part.copies.copy(), part.ploidy.copy(), part.dense_alleles[dense], self._n_loci + dense)
+            )
+            self._waiting_cells += part.copies.size
+        if self._waiting_cells > 4 * BLOCK_CELLS:
+            *full, last = self._cut_blocks()
+            self._dense += full
+            self._waiting = [(last.copies, last.ploidy, np.bincount(last.locus), last.loci)]
+            self._waiting_cells = last.copies.size
+        self._n_loci += len(part.dense_alleles)
+        self._half_calls += part.half_calls
 
-    def calls(self, n_samples: int, kind: MarkerKind | None = None) -> Calls:
-        copies, ploidy, sizes = (
-            np.concatenate([getattr(part, name) for part in self._rest])
-            for name in ("copies", "ploidy", "dense_alleles")
-        )
-        dense = np.flatnonzero(sizes)
+    def _cut_blocks(self) -> list[DenseBlock]:
+        if not self._waiting:
+            return []
+        copies, ploidy, sizes, loci = map(np.concatenate, zip(*self._waiting, strict=True))
+        return dense_blocks(copies, ploidy, np.repeat(np.arange(len(loci)), sizes), loci)
+
+    def calls(self, kind: MarkerKind | None = None) -> Calls:
+        packed = self._packed.array().reshape(-1, -(-self._n_samples // 4))
+        packed.flags.writeable = False
+        loci = np.flatnonzero(np.concatenate(self._is_packed))
         blocks: tuple[Block, ...] = (
-            *packed_blocks(self._packed.rows(), n_samples, np.flatnonzero(sizes == 0)),
-            *dense_blocks(copies, ploidy, np.repeat(np.arange(len(dense)), sizes[dense]), dense),
+            *packed_blocks(packed, self._n_samples, loci),
+            *self._dense,
+            *self._cut_blocks(),
         )
-        half_calls = sum(part.half_calls for part in self._rest)
-        note = f"Counted {counted(half_calls, 'half call')} such as ./1 as missing."
-        return Calls(kind or marker_kind(blocks), blocks, (note,) * bool(half_calls))
+        note = f"Counted {counted(self._half_calls, 'half call')} such as ./1 as missing."
+        return Calls(kind or marker_kind(blocks), blocks, (note,) * bool(self._half_calls))
 
 
 def gather(parts: Iterable[Rows], n_samples: int, kind: MarkerKind | None = None) -> Calls:
-    gatherer = Gatherer()
+    gatherer = Gatherer(n_samples)
     for part in parts:
         gatherer.add(part)
-    return gatherer.calls(n_samples, kind)
+    return gatherer.calls(kind)
 
 
 def all_packed(packed: np.ndarray, n_samples: int) -> Calls:

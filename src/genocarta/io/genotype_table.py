@@ -38,7 +38,9 @@ def _alleles_of(cell: str, missing_code: str | None) -> list[str]:
     return ["" if part == "N" or is_absent(part, missing_code) else canonical(part) for part in parts]
 
 
-def _read_alleles(cells: CallCells, table: Table, options: Reading) -> tuple[Calls, list[tuple[str, ...]]]:
+def _read_alleles(
+    cells: CallCells, table: Table, options: Reading
+) -> tuple[Calls, Sequence[tuple[str, ...]]]:
     if options.kind not in (None, "snp", "multiallelic"):
         raise table.error(f"holds alleles, not {options.kind}.", hint="leave out --kind.")
     meanings = [_alleles_of(cell, options.missing_code) for cell in cells.distinct]

@@ -9,12 +9,13 @@ import numpy as np
 
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.loci import Loci
-from genocarta.io.calls import CHUNK_CELLS, UNCALLED, Rows, dosage_rows, gather, numbered_rows
+from genocarta.io.calls import CHUNK_CELLS, gather, numbered_rows, packed_rows
 from genocarta.io.extras import require
 from genocarta.io.locus_lines import read_loci
 from genocarta.io.plink import BIM, companions
 from genocarta.io.plink_samples import read_samples
 from genocarta.io.text import COPY_AGAIN, read_bytes, read_lines
+from genocarta.kernels.calls import UNCALLED, Rows
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import spans
@@ -22,6 +23,8 @@ from genocarta.runtime.progress import track
 
 _HEADER = struct.Struct("<2xBII")
 MODES, EXTERNAL_INDEX_MODES = (0x02, 0x03, 0x04, 0x10, 0x11), (0x20, 0x21)
+#: What each byte from pgenlib means.
+_COPIES = np.r_[0:3, [UNCALLED] * 253]
 
 
 def _conversion(path: Path) -> str:
@@ -60,10 +63,10 @@ def _rows(reader: Any, span: slice, n_samples: int, multiallelic: bool) -> Rows:
     if multiallelic:
         alleles = np.empty((*shape, 2), np.int32)
         reader.read_alleles_range(span.start, span.stop, alleles.reshape(shape[0], -1))
-        return numbered_rows(np.maximum(alleles, UNCALLED).astype(np.int16))
+        return numbered_rows(np.maximum(alleles, UNCALLED))
     counts = np.empty(shape, np.int8)
     reader.read_range(span.start, span.stop, counts)
-    return dosage_rows(np.maximum(counts, -1), 2)
+    return packed_rows(counts.view(np.uint8), _COPIES)
 
 
 def read_pgen(path: Path) -> Genotypes:

@@ -9,9 +9,10 @@ import numpy as np
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.ids import Populations
 from genocarta.data.loci import Loci, counted_first
-from genocarta.io.calls import CHUNK_CELLS, NO_COPY, gather, numbered_rows
+from genocarta.io.calls import CHUNK_CELLS, gather, numbered_rows
 from genocarta.io.extras import require
 from genocarta.io.text import COPY_AGAIN
+from genocarta.kernels.calls import NO_COPY
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.progress import track
 

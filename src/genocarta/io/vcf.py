@@ -7,11 +7,12 @@ from pathlib import Path
 
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.ids import require_unique
-from genocarta.io.calls import Gatherer, Rows
+from genocarta.io.calls import Gatherer
 from genocarta.io.chunks import Chunk, read_chunks
 from genocarta.io.locus_lines import Fields, list_loci
 from genocarta.io.text import COPY_AGAIN, MAX_LINE_BYTES, decode, line_too_long, open_bytes
 from genocarta.kernels import vcf as scanner
+from genocarta.kernels.calls import MAX_ALLELES, MAX_PLOIDY
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import map_blocks
@@ -114,15 +115,13 @@ def _fault(scan: scanner.Scan, header: _Header, line: int) -> InputError:
         found = "an empty column" if len(cells) == expected else phrases.counted(len(cells), "column")
         return error(f"found {found} where the header has {expected:,} columns.", hint=COPY_AGAIN)
     if scan.outcome == scanner.TOO_MANY_ALLELES:
-        return error(f"the locus has over {scanner.MAX_ALLELES:,} alleles.", hint="remove that line.")
+        return error(f"the locus has over {MAX_ALLELES:,} alleles.", hint="remove that line.")
     call = cells[FIXED_COLUMNS + scan.faulty_sample][:40]
     error = partial(error, place=f"line {line} (sample {header.ids[scan.faulty_sample]})")
     if scan.outcome == scanner.UNKNOWN_ALLELE:
         return error(f"the call {call!r} names an allele beyond ALT ({cells[4][:40]}).", hint=COPY_AGAIN)
     if scan.outcome == scanner.TOO_MANY_COPIES:
-        return error(
-            f"the ploidy is above {scanner.MAX_PLOIDY}.", hint="give pools as a table of frequencies."
-        )
+        return error(f"the ploidy is above {MAX_PLOIDY}.", hint="give pools as a table of frequencies.")
     return error(f"{call!r} is not a call such as 0/1, 1|1, 0 or ./. .", hint=COPY_AGAIN)
 
 
@@ -141,16 +140,16 @@ def no_calls(path: Path, format_keys: Sequence[str] | None) -> InputError:
 def read_vcf(path: Path) -> Genotypes:
     """Genotypes from the GT field. Biallelic haploid and diploid loci are packed, the rest dense."""
     header = _read_header(path)
-    gatherer, records, lines, with_gt = Gatherer(), [], header.lines, False
+    gatherer, records, lines, with_gt = Gatherer(len(header.ids)), [], header.lines, False
     for scan in _scans(header):
         lines += scan.lines
         if scan.outcome != scanner.DONE:
             raise _fault(scan, header, lines + 1)
-        gatherer.add(Rows(scan.packed, scan.copies, scan.ploidy, scan.dense_alleles, scan.half_calls))
+        gatherer.add(scan.rows)
         records.append(scan.records)
         with_gt |= bool(scan.with_gt)
     if not with_gt:
         cells = header.first_locus.decode(errors="replace").split("\t")
         raise no_calls(path, cells[FIXED_COLUMNS - 1].split(":") if len(cells) >= FIXED_COLUMNS else None)
     loci = list_loci(b"".join(records), _RECORD, path, header.lines + 1)
-    return gatherer.calls(len(header.ids)).genotypes(header.ids, loci, source=str(path))
+    return gatherer.calls().genotypes(header.ids, loci, source=str(path))

@@ -7,11 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from genocarta.kernels.calls import MAX_ALLELES, MAX_PLOIDY, Rows, code_if_biallelic, pack_codes
 from genocarta.kernels.compile import inlined, kernel
 from genocarta.kernels.vectors import VECTOR_BYTES, equal_lanes, load, splat, trailing_zeros
-
-MAX_ALLELES = 1000
-MAX_PLOIDY = 100
 
 # How a scan ends.
 DONE, NO_ROOM, WRONG_COLUMNS, BAD_CALL, UNKNOWN_ALLELE, TOO_MANY_ALLELES, TOO_MANY_COPIES, STRAY_HEADER = (
@@ -138,16 +136,6 @@ def _read_calls(
 
 
 @kernel
-def _code_if_biallelic(copies: np.ndarray, ploidy: np.ndarray, codes: np.ndarray) -> bool:
-    alternate, reference, misfit = copies[0], copies[1], False
-    for sample in range(len(ploidy)):
-        has, lacks, total = alternate[sample], reference[sample], ploidy[sample]
-        misfit |= (total > 2) | (np.uint8(has + lacks) != total)
-        codes[sample] = 1 if total == 0 else 3 if has == 0 else 0 if lacks == 0 else 2
-    return not misfit
-
-
-@kernel
 def _scan(
     text: np.ndarray,
     packed: np.ndarray,
@@ -207,15 +195,13 @@ def _scan(
             outcome = _read_calls(text, tabs[8:], gt_field, alleles, counted, totals, tally)
             if outcome != DONE:
                 return outcome
-            if not _code_if_biallelic(counted, totals, codes):
+            if not code_if_biallelic(counted, totals, codes):
                 dense_alleles = rows
         if dense_alleles:
             tally[ALLELES] += dense_alleles
             tally[DENSE] += 1
         else:
-            row, fours = packed[tally[PACKED]], codes.view(np.uint32)
-            for byte in range(len(row)):  # The product gathers four codes in its top byte.
-                row[byte] = np.uint32(fours[byte] * 0x01041040) >> 24
+            pack_codes(codes, packed[tally[PACKED]])
             tally[PACKED] += 1
 
         sizes[tally[LOCI]] = dense_alleles
@@ -237,13 +223,9 @@ class Scan:
     faulty_line: bytes
     faulty_sample: int
     lines: int
-    half_calls: int
     with_gt: int  #: Loci whose FORMAT has GT.
     records: bytes  #: CHROM to FILTER of each locus, one to a line.
-    dense_alleles: np.ndarray  #: Each locus's rows of `copies`; 0 if it is a row of `packed`.
-    packed: np.ndarray
-    copies: np.ndarray
-    ploidy: np.ndarray
+    rows: Rows
 
 
 def scan(lines: bytes | memoryview, n_samples: int) -> Scan:
@@ -264,11 +246,13 @@ def scan(lines: bytes | memoryview, n_samples: int) -> Scan:
         faulty_line=b"" if outcome == DONE else bytes(lines[tally[LINE_START] :]).split(b"\n", 1)[0],
         faulty_sample=int(tally[SAMPLE]),
         lines=int(tally[LINES]),
-        half_calls=int(tally[HALF_CALLS]),
         with_gt=int(tally[WITH_GT]),
         records=records[: tally[RECORD_BYTES]].tobytes(),
-        dense_alleles=sizes[: tally[LOCI]].copy(),
-        packed=packed[: tally[PACKED]].copy(),
-        copies=copies[: tally[ALLELES]].copy(),
-        ploidy=ploidy[: tally[DENSE]].copy(),
+        rows=Rows(
+            packed[: tally[PACKED]],
+            copies[: tally[ALLELES]],
+            ploidy[: tally[DENSE]],
+            sizes[: tally[LOCI]],
+            int(tally[HALF_CALLS]),
+        ),
     )
