@@ -27,7 +27,7 @@ class Projection(Protocol):
         """(n, 2) longitude and latitude to x and y."""
 
     def inverse(self, points: np.ndarray) -> np.ndarray:
-        """(n, 2) x and y to longitude and latitude. NaN beyond the edge of the world."""
+        """(n, 2) x and y to longitude and latitude. Beyond the edge of the world, NaN or the nearest pole."""
 
 
 @dataclass(frozen=True)
