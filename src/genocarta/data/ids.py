@@ -76,7 +76,7 @@ def _one_to_one(ours: dict[int, str], theirs: dict[int, str], key: Callable[[str
         times = Counter(keys.values())
         return {value: row for row, value in keys.items() if value and times[value] == 1}
 
-    rows = singles(theirs)
+    rows = singles(theirs) if ours else {}
     return {row: rows[value] for value, row in singles(ours).items() if value in rows}
 
 

@@ -5,6 +5,8 @@
 is float32 (len(rows), 4): what each code stands for at each locus.
 """
 
+from typing import Any
+
 import numpy as np
 
 from genocarta.kernels.compile import aligned_zeros, helper, kernel
@@ -15,19 +17,18 @@ from genocarta.kernels.vectors import (
     WORD_LANES,
     add,
     bit_and,
-    bit_xor,
     lane_sum,
     load,
     load_as_uint64,
-    multiply,
     popcount,
     shift_right,
     splat,
     store,
+    where,
 )
 
 MISSING = 1
-_LANE_SHIFTS = np.arange(0, 32, 2, dtype=np.uint32)
+_EACH_LOW_BIT = 1 << np.arange(0, 32, 2, dtype=np.uint32)
 
 
 @kernel
@@ -114,6 +115,14 @@ def pool(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, labels: np.n
 
 
 @helper
+def _meaning_of(words: Any, low_bits: Any, meaning: np.ndarray) -> Any:
+    """In each lane, the value of the code that starts at the bit set in `low_bits`."""
+    low, high = bit_and(words, low_bits), bit_and(words, add(low_bits, low_bits))
+    if_high = where(low, splat(meaning[3]), splat(meaning[2]))
+    return where(high, if_high, where(low, splat(meaning[1]), splat(meaning[0])))
+
+
+@helper
 def _sixteen_calls(source: np.ndarray, samples: np.ndarray, first: int, adjacent: bool) -> np.uint32:
     word = np.int64(0)
     if adjacent:
@@ -138,19 +147,13 @@ def _expand(
     count: int,
     dense: np.ndarray,
 ) -> None:
-    """`values` and `dense` hold floats as their bits. Each row's last vector spills into the next row."""
-    one, shifts = splat(np.uint32(1)), load(_LANE_SHIFTS, 0)
+    """Each row's last vector spills into the next row."""
+    low_bits = load(_EACH_LOW_BIT, 0)
     for locus in range(len(rows)):
         source, meaning = packed[rows[locus]], values[locus]
-        for_low, for_high = np.uint32(meaning[0] ^ meaning[1]), np.uint32(meaning[0] ^ meaning[2])
-        for_both = np.uint32(for_low ^ meaning[2] ^ meaning[3])
         for group in range(len(adjacent)):
             word = _sixteen_calls(source, samples, group * FLOAT_LANES, adjacent[group])
-            codes = shift_right(splat(word), shifts)
-            low, high = bit_and(codes, one), bit_and(shift_right(codes, one), one)
-            if_high = bit_xor(splat(for_high), multiply(low, splat(for_both)))
-            value = bit_xor(splat(meaning[0]), multiply(low, splat(for_low)))
-            store(dense, locus * count + group * FLOAT_LANES, bit_xor(value, multiply(high, if_high)))
+            store(dense, locus * count + group * FLOAT_LANES, _meaning_of(splat(word), low_bits, meaning))
 
 
 def expand(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -160,7 +163,7 @@ def expand(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, values: np
     padded[:count] = samples
     adjacent = (np.diff(padded.reshape(-1, FLOAT_LANES)) == 1).all(axis=1)
     dense = np.empty(size + FLOAT_LANES, np.float32)
-    _expand(packed, rows, padded, adjacent, values.view(np.uint32), count, dense.view(np.uint32))
+    _expand(packed, rows, padded, adjacent, values, count, dense)
     return dense[:size].reshape(len(rows), count)
 
 
@@ -170,13 +173,12 @@ def _sum_values(
 ) -> None:
     for first in range(0, len(rows), TILE_LOCI):
         fill_tile(packed, rows, first, tile)
-        for locus in range(TILE_LOCI):
-            meaning = values[first + locus]
-            two, missing, one, none = meaning[0], meaning[1], meaning[2], meaning[3]
-            low_bit, high_bit = np.uint32(1 << 2 * locus), np.uint32(2 << 2 * locus)
-            for position in range(len(tile)):
-                low, high = np.uint32(tile[position] & low_bit), np.uint32(tile[position] & high_bit)
-                sums[position] += (none if low else one) if high else (missing if low else two)
+        meanings = values[first : first + TILE_LOCI]
+        for start in range(0, len(tile), FLOAT_LANES):
+            words, total = load(tile, start), load(sums, start)
+            for locus in range(TILE_LOCI):
+                total = add(total, _meaning_of(words, splat(np.uint32(1 << 2 * locus)), meanings[locus]))
+            store(sums, start, total)
 
 
 def sum_values(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, values: np.ndarray) -> np.ndarray:

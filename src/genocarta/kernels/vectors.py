@@ -116,6 +116,14 @@ shift_right = _lanewise(None, "lshr")
 
 
 @intrinsic
+def where(_: Any, condition: Any, if_set: Any, if_zero: Any) -> Any:
+    def emit(_c: Any, builder: Any, _s: Any, args: Any) -> Any:
+        return builder.select(builder.icmp_unsigned("!=", args[0], args[0].type(None)), args[1], args[2])
+
+    return if_set(condition, if_set, if_set), emit
+
+
+@intrinsic
 def popcount(_: Any, value: Any) -> Any:
     """Set bits in an integer, or in each lane of a vector."""
 

@@ -85,12 +85,13 @@ class Screened:
 
     def widened(self) -> "Screened":
         """The samples in use at every locus that might pass the rule in some part of them."""
-        return replace(self, used=self.candidates, everyone=self.candidates, patchy=None)
+        every = self.candidates
+        return replace(self, used=every, everyone=every, patchy=None, calls=count_calls(every))
 
     def without_loci(self, dropped: np.ndarray, reason: str) -> "Screened":
         """Without the loci in a mask over all those read, even as candidates."""
-        used, gone = self.used.with_loci(~dropped), self.used.with_loci(dropped)
-        calls = self.calls - count_calls(gone) if gone.blocks else self.calls
+        used = self.used.with_loci(~dropped)
+        calls = _calls_left(used, self.used, self.calls)
         _require_calls(used, calls)
         return replace(
             self,
@@ -99,11 +100,11 @@ class Screened:
             patchy=self.patchy and self.patchy.with_loci(~dropped),
             everyone=self.everyone.with_loci(~dropped),
             candidates=self.candidates.with_loci(~dropped),
-            loci=self.loci.without(gone.n_loci, reason),
+            loci=self.loci.without(self.used.n_loci - used.n_loci, reason),
         )
 
     def restricted(self, rows: np.ndarray) -> "Screened":
-        """Only these of the samples in use, with the loci judged again. `calls` and `loci` follow."""
+        """Only these samples of one that is `widened`, with the loci judged again."""
         if len(rows) < MIN_SAMPLES:
             raise InputError(
                 f"that leaves {phrases.counted(len(rows), 'sample')}, and a map needs {MIN_SAMPLES}.",
@@ -112,7 +113,7 @@ class Screened:
         candidates = self.candidates.with_samples(rows)
         unheld = np.full(len(candidates.loci), UNCALLED)
         used, loci = _passing(candidates, self.rule, unheld, candidates.held())
-        calls = count_calls(used)
+        calls = _calls_left(used, candidates, self.calls[rows])
         _require_calls(used, calls)
         sizes = None if self.sizes is None else self.sizes[rows]
         whole = replace(self, used=used, everyone=used, candidates=candidates, patchy=None)
@@ -143,6 +144,15 @@ def _require_calls(genotypes: Genotypes, calls: np.ndarray) -> None:
 
 def count_calls(genotypes: Genotypes) -> np.ndarray:
     return sum_blocks(methodcaller("calls"), genotypes.blocks, "Counting calls")
+
+
+def _calls_left(kept: Genotypes, whole: Genotypes, calls: np.ndarray) -> np.ndarray:
+    """Each sample's calls in some of the loci of `whole`, from its `calls` in all; counts the lesser part."""
+    if kept.n_loci == whole.n_loci:
+        return calls
+    if 2 * kept.n_loci < whole.n_loci:
+        return count_calls(kept)
+    return calls - count_calls(whole.with_loci(~kept.held()))
 
 
 def _chromosome_verdicts(genotypes: Genotypes, options: Filters) -> tuple[np.ndarray, list[str]]:
@@ -244,7 +254,7 @@ def screen(
             )
         used, loci = _passing(candidates.with_samples(active), rule, by_chromosome, held)
         kept = candidates.with_loci(used.held())
-        calls = all_calls if kept.n_loci == loci.read else count_calls(kept)
+        calls = _calls_left(kept, genotypes, all_calls)
         usable = calls[active][calls[active] > 0]
         least = 1 if options.no_filter else max(1, NEARLY_EMPTY * np.median(usable))
         if (calls[active] >= least).all():

@@ -18,7 +18,7 @@ BEYOND_CHANCE = 15.1
 GLANCE_SAMPLES = 512
 #: That glance is trusted for loci with this call rate and this sum of the rarer allele's shares.
 _GLANCE_CALL_RATE, _GLANCE_SHARES = 0.8, 12
-_STEP, _LOCI_PER_TASK = 256, 4096
+_STEP, _LOCI_PER_TASK = 128, 4096
 
 
 @dataclass(frozen=True, eq=False)
