@@ -1,7 +1,6 @@
 """Simulated inputs for the benchmarks. Each is made once and then kept."""
 
 import os
-import subprocess
 import tempfile
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +16,14 @@ from genocarta.runtime.resources import using
 FOLDER = Path(os.environ.get("GENOCARTA_BENCH", Path(tempfile.gettempdir()) / "genocarta-benchmarks"))
 WAVES = 64
 CHROMOSOMES = 22
-_SHAPES = {"": "", "batch": ", a half-typed batch", "rare": ", mostly rare", "flat": ", no structure"}
+_SHAPES = {
+    "": "",
+    "batch": ", a half-typed batch",
+    "rare": ", mostly rare",
+    "flat": ", no structure",
+    "linked": ", heavily linked",
+    "wild": "",
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,8 @@ class Study:
     missing: float = 0.01
     seed: int = int(os.environ.get("GENOCARTA_BENCH_SEED", 1))
     #: "", or what is unusual: "batch" (a quarter of the samples lack the same half of the loci), "rare"
-    #: (nine loci in ten are), or "flat" (no structure).
+    #: (nine loci in ten are), "flat" (no structure), "wild" (five times the structure), or "linked" (each
+    #: locus repeats the one before it in a random share of the samples).
     shape: str = ""
 
     def __str__(self) -> str:
@@ -55,21 +62,19 @@ class Study:
     def sheet(self) -> str:
         return f"{self.prefix}.tsv"
 
-    @property
-    def vcf(self) -> str:
-        path = f"{self.prefix}.vcf.gz"
-        if not Path(path).exists():
-            export = ["--export", "vcf", "bgz", "id-paste=iid"]
-            subprocess.run(
-                ["plink2", "--bfile", self.prefix, *export, "--out", self.prefix, "--silent"], check=True
-            )
-        return path
+    def copies(self) -> np.ndarray:
+        """Shape (loci, samples), with 3 for missing."""
+        codes = np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3
+        fours = np.array([2, 3, 1, 0], np.uint8)[codes].view(np.uint32)[
+            np.fromfile(self.bed, np.uint8, offset=3), 0
+        ]
+        return fours.view(np.uint8).reshape(self.loci, -1)[:, : self.samples]
 
     def _calls(self, waves: np.ndarray, loci: slice) -> bytes:
         rng = np.random.default_rng([self.seed, loci.start + 1])
         mean = rng.uniform(0.06, 0.5, (loci.stop - loci.start, 1)).astype(np.float32)
         mean[rng.random(len(mean)) < 0.9 * (self.shape == "rare")] /= 25
-        spread = 0.03 * np.sqrt(mean * (1 - mean)) * (self.shape != "flat")
+        spread = 0.03 * np.sqrt(mean * (1 - mean)) * {"flat": 0, "wild": 5}.get(self.shape, 1)
         frequency = (spread * rng.standard_normal((len(mean), WAVES), np.float32)) @ waves + mean
         # Whole numbers are several times quicker to draw than floats.
         bound = (frequency.clip(0, 0.99) * 65536).astype(np.uint16)
@@ -78,6 +83,8 @@ class Study:
         copies |= -(draws[2] < round(65536 * self.missing)).view(np.int8)
         if self.shape == "batch":
             copies[::2, : self.samples // 4] = -1
+        for locus in range(1, len(copies) * (self.shape == "linked")):
+            np.copyto(copies[locus], copies[locus - 1], where=draws[3, locus] < 65536 * rng.random() ** 0.5)
         return pack(copies).tobytes()
 
     def _write(self, prefix: Path) -> None:
@@ -107,3 +114,6 @@ class Study:
         prefix.with_suffix(".tsv").write_text(
             "".join(["sample\tlongitude\tlatitude\tpopulation\tnoise\n", *lines])
         )
+
+
+EUROPE, WOLVES = Study(1387, 197_146), Study(108, 17_729, 0.02)

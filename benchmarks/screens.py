@@ -1,86 +1,55 @@
-"""The kinship screen and LD pruning beside plink2, and what `--ld auto` and saving add to `pca`.
+"""The kinship screen and LD pruning. No command does either alone, so the process is a Python that does."""
 
-No command screens or prunes alone, so the whole process is a Python that reads the file and does only that.
-
-usage: python benchmarks/screens.py [kinship] [pruning] [linked] [auto]
-"""
-
-import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-import timing
 from inputs import Study
+from timing import THEIRS, Agreement, both, command, function, plink, row, same_map
 
+SETUP = """
 import genocarta
-from genocarta.io.plink import MAGIC
 from genocarta.quality.kinship import find_relatives
 from genocarta.quality.ld import linked_loci
 from genocarta.runtime.resources import using
-
-SCREENS = {
-    "kinship": lambda bed: len(find_relatives(genocarta.read_genotypes(bed)).pairs),
-    "pruning": lambda bed: int(linked_loci(genocarta.read_genotypes(bed), window=200, r2=0.2).sum()),
-}
-
-
-def with_linkage(study):
-    """A copy in which each locus repeats the one before it in a random share of the samples."""
-    prefix = f"{study.prefix}-linked"
-    if not Path(f"{prefix}.fam").exists():
-        rng, rows = (
-            np.random.default_rng(0),
-            np.fromfile(study.bed, np.uint8, offset=3).reshape(study.loci, -1),
-        )
-        for locus in range(1, len(rows)):
-            np.copyto(rows[locus], rows[locus - 1], where=rng.random(rows.shape[1]) < rng.random() ** 0.5)
-        Path(f"{prefix}.bed").write_bytes(MAGIC + rows.tobytes())
-        for suffix in ("bim", "fam"):
-            shutil.copy(f"{study.prefix}.{suffix}", f"{prefix}.{suffix}")
-    return prefix
+with using():
+    genotypes = genocarta.read_genotypes({bed!r})
+    found = {screen}
+"""
+#: Our call, plink2's flags, and the file in which it lists what it found.
+KINSHIP = "len(find_relatives(genotypes).pairs)", "--make-king-table --king-table-filter 0.088", "kin0"
+PRUNING = "linked_loci(genotypes, window=200, r2=0.2).sum()", "--indep-pairwise 200 1 0.2", "prune.out"
+#: Which of two linked loci goes differs between the programs, and so the counts do.
+ALIKE_COUNTS = 0.15
+LINKED = Study(10_000, 100_000, shape="linked")
 
 
-def beside_plink(job, screen, prefix, flags, output, target):
-    whole = timing.command(sys.executable, __file__, "--alone", screen, f"{prefix}.bed", warm_up=True)
-    alone = timing.function(lambda: SCREENS[screen](f"{prefix}.bed"))
-    theirs = timing.plink("plink2", "--bfile", prefix, *flags.split())
-    lines = Path(f"{timing.THEIRS}.{output}").read_text().splitlines()
-    counts = SCREENS[screen](f"{prefix}.bed"), sum(not line.startswith("#") for line in lines)
-    timing.row(
-        job, whole, alone, f"`plink2 {flags}`", theirs, target, "{:,} found; the peer {:,}".format(*counts)
+def alone(job: str, screen: tuple[str, str, str], study: Study, target: str) -> None:
+    call, flags, listing = screen
+    code, names = SETUP.format(bed=study.bed, screen=call), {}
+    in_process = function(partial(exec, code, names))
+    whole, theirs = (
+        command(sys.executable, "-c", code),
+        plink("plink2", "--bfile", study.prefix, *flags.split()),
     )
+    found = sum(not line.startswith("#") for line in Path(f"{THEIRS}.{listing}").read_text().splitlines())
+    agreement = Agreement(
+        f"{names['found']:,} and {found:,} found", abs(names["found"] - found) <= ALIKE_COUNTS * found
+    )
+    row(f"{job}, {study}", whole, in_process, f"`plink2 {flags.split()[0]}`", theirs, target, agreement)
 
 
-def kinship():
-    study, flags = Study(5000, 100_000), "--make-king-table --king-table-filter 0.088"
-    beside_plink(f"Kinship screen, {study}", "kinship", study.prefix, flags, "kin0", "3x")
+def pruned_pca(study: Study) -> None:
+    timings, source = both("pca", study.bed, ld="prune"), ["plink2", "--bfile", study.prefix]
+    theirs = plink(*source, *PRUNING[1].split())
+    theirs += plink(*source, "--extract", f"{THEIRS}.prune.in", "--pca", 10, "approx")
+    agreement = same_map(f"{THEIRS}.eigenvec", scale_axes=True)
+    row(f"`pca --ld prune`, {study}", *timings, "plink2, twice", theirs, "2x", agreement)
 
 
-def pruning(linked=False):
-    study = Study(10_000, 100_000)
-    job, prefix = f"LD pruning, {study}{', linked' * linked}", with_linkage(study) if linked else study.prefix
-    beside_plink(job, "pruning", prefix, "--indep-pairwise 200 1 0.2", "prune.out", "" if linked else "2x")
-
-
-def auto():
-    study = Study(1387, 197_146)
-    for job, options in (
-        ("--ld keep", {"ld": "keep"}),
-        ("--ld auto", {}),
-        ("and saved", {"out": timing.OURS}),
-    ):
-        timing.row(
-            f"10 PCs, {study}, {job}", None, timing.function(lambda o=options: genocarta.pca(study.bed, **o))
-        )
-
-
-if __name__ == "__main__":
-    jobs = {"kinship": kinship, "pruning": pruning, "linked": lambda: pruning(linked=True), "auto": auto}
-    with using(None):
-        if sys.argv[1:2] == ["--alone"]:
-            SCREENS[sys.argv[2]](sys.argv[3])
-        else:
-            timing.heading()
-            for name in sys.argv[1:] or jobs:
-                jobs[name]()
+JOBS = {
+    "kinship": partial(alone, "Kinship screen", KINSHIP, Study(5000, 100_000), "3x"),
+    "pruning": partial(alone, "LD pruning", PRUNING, Study(10_000, 100_000), "2x"),
+    "pruning-linked": partial(alone, "LD pruning", PRUNING, LINKED, "2x"),
+    "pruning-pca": partial(pruned_pca, LINKED),
+}
