@@ -17,8 +17,7 @@ def counted_first(alleles: list[str]) -> tuple[str, ...]:
     return (first, reference, *further)
 
 
-@dataclass(frozen=True, slots=True)
-class Locus:
+class Locus(NamedTuple):
     name: str
     position: int
     #: At least two, in the order of the blocks: the counted one first. UNKNOWN_ALLELE if the file is silent.

@@ -34,10 +34,10 @@ class Fields:
     unknown: str = UNKNOWN_ALLELE  #: How the format writes an allele that it does not know.
 
     def split(self, line: str) -> list[str]:
+        if len(cells := line.split()) == self.width:
+            return cells
         cells = line.strip(" \n").split("\t")  # Between tabs, a field may be empty or hold spaces.
-        if len(cells) == self.width:
-            return [cell.strip() for cell in cells]
-        return cells if len(cells := line.split()) == self.width else re.findall("[^\0- ]+", line)
+        return [cell.strip() for cell in cells] if len(cells) == self.width else re.findall("[^\0- ]+", line)
 
 
 def _position(cell: str) -> int | None:

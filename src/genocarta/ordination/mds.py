@@ -77,7 +77,7 @@ def classical_mds(
         raise InputError(
             f"it has only {counted(n, 'point')}." if n < 3 else "no distance is above zero.",
             file=distances.source,
-            hint="a map needs at least 3 points, and some that differ.",
+            hint="give at least 3 points, of which some differ.",
         )
     values, axes = distances.values[:n], min(axes, n - 1)
     inner, warm = inner_products(values[:, :n]), start is not None

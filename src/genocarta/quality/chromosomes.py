@@ -19,7 +19,7 @@ def sex_chromosomes(names: Sequence[str], declared: Sequence[str]) -> list[bool]
     if wanted and wanted.isdisjoint(bare):
         raise InputError(
             f"--sex-chromosomes names {listed(declared)}, which the genotypes do not have.",
-            hint=f"their chromosomes are {listed(names, 30)}.",
+            hint=f"choose among {listed(names, 30)}.",
         )
     numerals = {"X"} if "IX" in bare else set()  # After IX, as in yeast and sticklebacks, X is ten.
     return [

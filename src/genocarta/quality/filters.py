@@ -223,6 +223,14 @@ def _passing(
     return candidates.with_loci((verdicts == KEPT) | (rule.keep_invariant & (verdicts == INVARIANT))), loci
 
 
+def _too_few_calls(names: list[str], status: str) -> list[str]:
+    fate, number = (
+        "placed afterwards" if status == PLACED else "left out",
+        phrases.counted(len(names), "sample"),
+    )
+    return [f"Too few calls to rely on, so {fate}: {phrases.listed(names)} ({number})."] if names else []
+
+
 def screen(
     genotypes: Genotypes,
     options: Filters,
@@ -250,7 +258,7 @@ def screen(
             raise InputError(
                 f"only {len(active)} of its {phrases.counted(len(ids), 'sample')} can be used.",
                 file=genotypes.source,
-                hint=f"a map needs at least {MIN_SAMPLES} samples with calls that are not excluded.",
+                hint=f"give at least {MIN_SAMPLES} samples that have calls and are not excluded.",
             )
         used, loci = _passing(candidates.with_samples(active), rule, by_chromosome, held)
         kept = candidates.with_loci(used.held())
@@ -263,24 +271,17 @@ def screen(
 
     dropped = np.setdiff1d(first_active, active, assume_unique=True)
     placeable = placing & (calls[dropped] >= MIN_CALLS_TO_PLACE)
-    for status, rows, fate in (
-        (PLACED, dropped[placeable], "placed afterwards"),
-        (SET_ASIDE, dropped[~placeable], "left out"),
-    ):
-        why = {
-            ids[row]: f"nearly empty: called at {calls[row]:.0f} of the loci used"
-            if all_calls[row]
-            else "no calls"
-            for row in rows
-            if ids[row] not in held_out
-        }
-        if len(rows):
-            samples = samples.noting(
-                {ids[row]: held_out.get(ids[row]) or why[ids[row]] for row in rows}, status
-            )
-        if why:
-            number = phrases.counted(len(why), "sample")
-            warnings.append(f"Too few calls to rely on, so {fate}: {phrases.listed(why)} ({number}).")
+    few = {
+        ids[row]: f"nearly empty: called at {calls[row]:.0f} of the loci used"
+        if all_calls[row]
+        else "no calls"
+        for row in dropped
+        if ids[row] not in held_out
+    }
+    for status, rows in ((PLACED, dropped[placeable]), (SET_ASIDE, dropped[~placeable])):
+        names = [ids[row] for row in rows]
+        samples = samples.noting({name: held_out.get(name) or few[name] for name in names}, status)
+        warnings += _too_few_calls([name for name in names if name in few], status)
     return Screened(
         used=used,
         calls=calls[active],

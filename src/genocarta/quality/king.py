@@ -27,11 +27,6 @@ def zygosity(genotypes: Genotypes) -> np.ndarray:
     return np.concatenate(list(map_blocks(methodcaller("zygosity"), genotypes.blocks)), axis=1)
 
 
-def heterozygous_calls(genotypes: Genotypes) -> np.ndarray:
-    counts = np.bitwise_count(zygosity(genotypes)[:, :, ONE_COPY]).sum(axis=1, dtype=int)
-    return counts.ravel()[: len(genotypes.ids)]
-
-
 def _add_rows(chunks: list[Overlaps], halves: np.ndarray, heterozygous: np.ndarray, rows: slice) -> None:
     """Entries (i, j) and (j, i) of `halves` add up to D; `heterozygous` counts j's where i is called."""
     half, lost = halves[rows], heterozygous[rows]

@@ -100,14 +100,16 @@ def match_loci(
         found = {}
         for locus in wanted.tolist():
             rivals = offered.get(keys[locus], ()) if keys[locus] is not None else ()
-            if not 0 < len(rivals) <= 8:  # A few records may share a position. More is a placeholder.
-                continue
-            verdicts = [
-                (*compare_alleles(ours[locus].alleles, theirs[each].alleles, snp), each) for each in rivals
-            ]
-            verdict, places, other = min(verdicts)
-            if len(rivals) == 1 or verdict == DIFFERENT or [each[0] for each in verdicts].count(verdict) == 1:
-                found[locus] = verdict, other, places
+            if len(rivals) == 1:
+                verdict, places = compare_alleles(ours[locus].alleles, theirs[rivals[0]].alleles, snp)
+                found[locus] = verdict, rivals[0], places
+            elif 1 < len(rivals) <= 8:  # A few records may share a position. More is a placeholder.
+                (verdict, places, other), runner_up, *_ = sorted(
+                    (*compare_alleles(ours[locus].alleles, theirs[each].alleles, snp), each)
+                    for each in rivals
+                )
+                if verdict == DIFFERENT or runner_up[0] != verdict:
+                    found[locus] = verdict, other, places
         return found
 
     def usable(way: str) -> int:
@@ -135,7 +137,7 @@ def match_loci(
         swapped=tally[SWAPPED],
         flipped=tally[FLIPPED],
         assumed=tally[ASSUMED],
-        numbered=sum(set(ours[locus].alleles) == {"1", "2"} for locus in used) * snp,
+        numbered=sum(ours[locus].alleles in (("1", "2"), ("2", "1")) for locus in used) * snp,
         ambiguous=tally[AMBIGUOUS],
         ambiguous_used=one_strand,
         different=tally[DIFFERENT],
