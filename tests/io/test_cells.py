@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from genocarta.io import cells, text
 from genocarta.io.grid import Grid
+from genocarta.io.lines import Lines, read_lines
 from genocarta.kernels.decimals import parse_decimals
 
 from tables import message, written
@@ -11,17 +13,45 @@ from tables import message, written
 WORDS = st.text("01é/ ", max_size=12)
 
 
+def as_grid(records, separator):
+    lines = np.arange(1, len(records) + 1)
+    return Grid(source="x", records=Lines.of(records), lines=lines, separator=separator, delimiter=separator)
+
+
 @given(rows=st.lists(st.lists(WORDS, min_size=1), min_size=1), separator=st.sampled_from([None, "\t", ","]))
 def test_the_kernel_splits_as_python_does(rows, separator):
     records = ["x" + (separator or "\t").join(row) for row in rows]
-    grid = Grid(source="x", records=records, lines=range(len(rows)), separator=separator, delimiter=separator)
+    grid = as_grid(records, separator)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(cells, "KERNEL_CHARACTERS", 1)
         found, widths = cells.split_cells(grid)
-    split = [
-        [found.distinct[code] for code in row[:width]] for row, width in zip(found.codes, widths, strict=True)
-    ]
+    split = [list(row[:width]) for row, width in zip(zip(*found, strict=True), widths, strict=True)]
     assert split == [[cell.strip() for cell in record.split(separator)] for record in records]
+
+
+@pytest.mark.parametrize("separator", [None, ","])
+@pytest.mark.parametrize(("seed", "n_words"), list(enumerate([0, 3, 300, 100_000])))
+def test_long_rows_of_letters_and_words_under_many_ids(large_file_paths, seed, n_words, separator):
+    rng = np.random.default_rng(seed)
+    rows = rng.choice(list("ACGT"), (300, 200)).astype(object)
+    words = rng.random(rows.shape) < np.linspace(0, 0.03 if n_words < 1000 else 1, 300)[:, None] * bool(
+        n_words
+    )
+    rows[words] = ["é" * (word % 5) + str(word) for word in rng.integers(max(n_words, 1), size=words.sum())]
+    rows[:, 0] = [f"sample{row}" for row in range(300)]
+    found, _ = cells.split_cells(as_grid([(separator or " ").join(row) for row in rows], separator))
+    assert list(found) == list(map(tuple, rows.T))
+    assert found.codes.itemsize == 1 or n_words > 3
+    for columns in (range(200), range(1, 200), [0, 5, 100]):
+        calls = found.calls(columns)
+        assert np.array_equal(np.array(calls.distinct, object)[calls.codes], rows[:, columns])
+        assert set(calls.distinct) == {"", *rows[:, columns].ravel()}
+
+
+def test_more_distinct_cells_than_the_first_table_has_room_for():
+    row = [f"{number:09}" for number in range(120_000)]
+    found, _ = cells.split_cells(as_grid([" ".join(row)], None), 0)
+    assert [found.distinct[code] for code in found.codes[0]] == row
 
 
 @given(
@@ -44,7 +74,7 @@ def test_long_decimals_and_other_cells():
 
 def test_one_huge_row_does_not_pad_all_the_others():
     records = ["," * 10_000, *["a"] * 10_000]
-    grid = Grid(source="x", records=records, lines=range(1, 10_002), separator=",", delimiter=",")
+    grid = as_grid(records, ",")
     assert "line 1: there are 10,001 cells where 1 are expected" in message(cells.split_cells, grid)
 
 
@@ -56,6 +86,7 @@ def test_one_huge_row_does_not_pad_all_the_others():
         ("MAX_TEXT_LINES", "\n" * 100, "80 lines"),
     ],
 )
-def test_limits_on_text(tmp_path, monkeypatch, limit, content, expected):
+@pytest.mark.parametrize("read", [text.read_text, read_lines])
+def test_limits_on_text(tmp_path, monkeypatch, read, limit, content, expected):
     monkeypatch.setattr(text, limit, 80)
-    assert expected in message(text.read_text, written(tmp_path, content))
+    assert expected in message(read, written(tmp_path, content))

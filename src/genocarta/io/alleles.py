@@ -9,7 +9,7 @@ import numpy as np
 
 from genocarta.data.loci import UNKNOWN_ALLELE
 from genocarta.io.call_cells import CallCells
-from genocarta.io.calls import Calls, Gatherer, gather, in_chunks, packed_rows
+from genocarta.io.calls import READING_CALLS, Calls, Gatherer, gather, packed_rows
 from genocarta.kernels.calls import (
     MAX_ALLELES,
     MAX_PLOIDY,
@@ -54,8 +54,11 @@ def refuse_doubtful_zero(cells: CallCells, meanings: Meanings, other_code: str) 
     zero = np.array(["0" in call for call in meanings])
     other = np.array([bool(set(call) - {"", "0"}) for call in meanings])
     uncalled = np.array(["" in call for call in meanings])
-    heterozygous = (zero[cells.codes].any(axis=2) & other[cells.codes].any(axis=2)).any()
-    if not ("1" in labels and heterozygous and uncalled[cells.codes].any()):
+
+    def has_heterozygote(_: slice, codes: np.ndarray) -> bool:
+        return bool((look_up(codes, zero[None]).any(axis=1) & look_up(codes, other[None]).any(axis=1)).any())
+
+    if not ("1" in labels and any(cells.map(has_heterozygote)) and cells.count(uncalled)):
         cells.refuse(
             zero,
             "0 may be an allele or the code for a missing call.",
@@ -73,11 +76,8 @@ def _bands(cells: CallCells, meanings: Meanings, labels: list[str]) -> Calls:
     )
     states = np.array([[1 + (present in call) if any(call) else 0 for call in meanings]], np.uint8)
     copies = np.array([UNCALLED, 0, 2])
-    n_loci, n_samples, _ = cells.codes.shape
-    rows = in_chunks(
-        lambda span: packed_rows(look_up(cells.codes[span], states).max(axis=1), copies), n_loci, n_samples
-    )
-    calls = gather(rows, n_samples, "bands")
+    rows = cells.map(lambda _, codes: packed_rows(look_up(codes, states).max(axis=1), copies), READING_CALLS)
+    calls = gather(rows, cells.codes.shape[1], "bands")
     return Calls("bands", calls.blocks, (f"Took allele {present} as the presence of a band.",))
 
 
@@ -102,16 +102,16 @@ def labelled_calls(
     for code, call in enumerate(meanings):
         numbers[: len(call), code] = [number_of[label] for label in call]
 
-    def read(span: slice) -> tuple[Rows, np.ndarray]:
+    def read(span: slice, codes: np.ndarray) -> tuple[Rows, np.ndarray]:
         try:
-            return tally(look_up(cells.codes[span], numbers), len(labels), as_labels=True)
+            return tally(look_up(codes, numbers), len(labels), as_labels=True)
         except TooManyAlleles as excess:
             cause = f"there are more alleles than the limit of {MAX_ALLELES:,}."
             hint = "remove that locus, or check that it is one."
             raise cells.error_at(span.start + excess.args[0], 0, cause, hint) from None
 
     gatherer, seen, sizes = Gatherer(n_samples), [], [np.zeros(1, int)]
-    for rows, found in in_chunks(read, n_loci, n_samples * per_call * len(numbers)):
+    for rows, found in cells.map(read, READING_CALLS):
         gatherer.add(replace(rows, half_calls=0))
         seen.append(found)
         sizes.append(np.maximum(rows.dense_alleles, 2))

@@ -1,13 +1,19 @@
 """The cells of a text format that hold calls."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, TypeVar
 
 import numpy as np
 
+from genocarta.io.calls import CHUNK_CELLS
 from genocarta.io.numbers import is_missing, is_number, to_number
+from genocarta.io.spool import pieces
+from genocarta.kernels.calls import look_up
 from genocarta.runtime.errors import InputError
+from genocarta.runtime.parallel import map_blocks
+
+T = TypeVar("T")
 
 _MISSING_CALLS = ("./.", ".|.", "--", "-/-")
 
@@ -31,18 +37,27 @@ class CallCells:
     distinct: Any  #: Their text, or the numbers of an array.
     error_at: ErrorAt
 
-    @classmethod
-    def among(cls, codes: np.ndarray, distinct: Sequence[str], error_at: ErrorAt) -> Self:
-        """From part of a table: the text of its other cells, such as IDs, is blanked."""
-        used = np.zeros(len(distinct), bool)
-        used[codes.ravel("K")] = True
-        kept = [cell if is_used else "" for cell, is_used in zip(distinct, used.tolist(), strict=True)]
-        return cls(codes, kept, error_at)
+    def map(self, function: Callable[[slice, np.ndarray], T], label: str | None = None) -> Iterator[T]:
+        """`function` of each run of loci and its codes."""
+        step = max(1, CHUNK_CELLS // self.codes[:1].size)
+        runs = pieces(self.codes, step)
+        return map_blocks(lambda run: function(*run), runs, label, -(-len(self.codes) // step))
+
+    def count(self, among: np.ndarray) -> int:
+        """The cells that are `among`, a mask over `distinct`."""
+        return sum(self.map(lambda _, codes: int(np.count_nonzero(look_up(codes, among[None])))))
 
     def refuse(self, wrong: Sequence[bool] | np.ndarray, cause: str, hint: str) -> None:
         """Stop at the first cell that is `wrong`, a mask over `distinct`. Messages show it for {}."""
-        if np.any(wrong) and (found := np.asarray(wrong)[self.codes]).any():
-            at = np.unravel_index(found.argmax(), found.shape)
-            cell = self.distinct[self.codes[at]]
-            cell = cell[:40] if isinstance(cell, str) else f"{cell:g}"
-            raise self.error_at(int(at[0]), int(at[1]), cause.format(cell), hint.format(cell))
+
+        def search(span: slice, codes: np.ndarray) -> None:
+            if (found := mask[codes]).any():
+                at = np.unravel_index(found.argmax(), found.shape)
+                cell = self.distinct[codes[at]]
+                cell = cell[:40] if isinstance(cell, str) else f"{cell:g}"
+                raise self.error_at(
+                    span.start + int(at[0]), int(at[1]), cause.format(cell), hint.format(cell)
+                )
+
+        if (mask := np.asarray(wrong)).any():
+            list(self.map(search))

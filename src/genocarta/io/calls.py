@@ -19,6 +19,7 @@ from genocarta.runtime.phrases import counted
 T = TypeVar("T")
 
 CHUNK_CELLS = 1 << 20
+READING_CALLS = "Reading calls"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Calls:
 
 
 def in_chunks(
-    function: Callable[[slice], T], n_loci: int, cells_per_locus: int, label: str | None = "Reading calls"
+    function: Callable[[slice], T], n_loci: int, cells_per_locus: int, label: str | None = READING_CALLS
 ) -> Iterator[T]:
     """`function` of runs of loci that fit a processor's cache."""
     return map_blocks(function, spans(n_loci, max(1, CHUNK_CELLS // cells_per_locus)), label)

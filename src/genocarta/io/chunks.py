@@ -5,13 +5,11 @@ import struct
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 import deflate
 
-from genocarta.data.mapped import RESIDENT_SHARE
-from genocarta.io.text import GZIP_MAGIC, ZSTD_MAGIC, damaged_stream, open_bytes
-from genocarta.runtime.resources import current
+from genocarta.io.spool import release
+from genocarta.io.text import damaged_stream, is_compressed, open_bytes
 
 CHUNK_BYTES = 1 << 22
 _BGZF_HEADER = struct.Struct("<4s6x6sH")
@@ -22,16 +20,9 @@ _BGZF_MAX_CONTENT = 1 << 16
 Chunk = Callable[[], bytes]
 
 
-def _release(content: memoryview) -> None:
-    """Give back the pages read so far of a mapped file that is too large to keep."""
-    mapped = cast("mmap.mmap", content.obj)
-    if len(mapped) > RESIDENT_SHARE * current().memory and hasattr(mmap, "MADV_DONTNEED"):
-        mapped.madvise(mmap.MADV_DONTNEED)
-
-
 def _inflate(path: Path, blocks: list[memoryview], skip: int) -> bytes:
     if blocks:
-        _release(blocks[0])
+        release(blocks[0].obj)
     try:
         return b"".join([deflate.gzip_decompress(block) for block in blocks])[skip:]
     except (deflate.DeflateError, ValueError) as error:
@@ -57,7 +48,7 @@ def _bgzf_chunks(path: Path, content: memoryview, skip: int) -> list[Chunk] | No
         if pending >= skip + CHUNK_BYTES or start == len(content):
             chunks.append(partial(_inflate, path, blocks, skip))
             blocks, pending, skip = [], 0, 0
-            _release(content)
+            release(content.obj)
     if size:  # Writers flush at line ends, so a cut between blocks would otherwise pass unseen.
         raise damaged_stream(path, "BGZF's end-of-file block is absent")
     return chunks
@@ -78,8 +69,8 @@ def _streamed_chunks(path: Path, skip: int) -> Iterator[Chunk]:
 
 def read_chunks(path: Path, skip: int) -> list[Chunk] | Iterator[Chunk]:
     """The content of a plain, gzip or BGZF file after its first `skip` bytes."""
+    if not is_compressed(path):
+        return [partial(_read_at, path, start) for start in range(skip, path.stat().st_size, CHUNK_BYTES)]
     with path.open("rb") as stream:
         content = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
-    if not bytes(content[:4]).startswith((GZIP_MAGIC, ZSTD_MAGIC)):
-        return [partial(_read_at, path, start) for start in range(skip, len(content), CHUNK_BYTES)]
     return _bgzf_chunks(path, content, skip) or _streamed_chunks(path, skip)

@@ -15,7 +15,7 @@ def digit_cells(
     body: Grid, ids: Sequence[str], locus_names: Sequence[str], missing_code: str | None
 ) -> CallCells:
     """From a record of calls per individual. Missing ones, all zero among them, are made blank."""
-    cells, widths = split_cells(body)
+    cells, widths = split_cells(body, 0)
     for row in np.flatnonzero(widths != len(locus_names))[:1]:
         raise body.error(
             f"found {counted(widths[row], 'genotype')} for {loci(len(locus_names))}.",

@@ -15,6 +15,7 @@ from genocarta.io.filesets import suffix_of
 from genocarta.io.frames import cell_text, has_own_index, is_frame
 from genocarta.io.genotypes import holds_genotypes
 from genocarta.io.grid import parse_grid
+from genocarta.io.lines import Lines
 from genocarta.io.matrix_labels import PLINK_DISTANCES, companion_labels, own_labels, unlabelled_size
 from genocarta.io.matrix_text import WrittenMatrix, parse_matrix, starts_like_matrix
 from genocarta.io.matrix_values import SIMILARITIES, Labels, to_distances
@@ -53,7 +54,9 @@ def holds_distances(source: Any) -> bool:
     try:
         whole_lines = start if len(start) < PEEKED_BYTES else start.rpartition(b"\n")[0]
         return starts_like_matrix(
-            read_grid(path) if is_workbook(path) else parse_grid(decode(whole_lines, path), "")
+            read_grid(path)
+            if is_workbook(path)
+            else parse_grid(Lines.of(decode(whole_lines, path).split("\n")), "")
         )
     except InputError:
         return False

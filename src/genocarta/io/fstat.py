@@ -1,27 +1,33 @@
 """FSTAT files."""
 
 import re
+from dataclasses import replace
 
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.ids import Populations, numbered_within
 from genocarta.data.loci import Loci
 from genocarta.io.alleles import labelled_calls
 from genocarta.io.digit_calls import digit_cells, split_digits
-from genocarta.io.grid import Grid, plain_grid
+from genocarta.io.grid import SAMPLED_LINES, Grid, plain_grid
+from genocarta.io.lines import Lines
 from genocarta.runtime.options.reading import Reading
 from genocarta.runtime.phrases import counted, loci
 
 #: Populations, loci, highest allele and digits per allele; then a line with one name, not a row of numbers.
-COUNTS_LINE = re.compile(
+_COUNTS_LINE = re.compile(
     r"\s*+(\d{1,9})[ \t]++(\d{1,9})[ \t]++\d{1,9}[ \t]++([123])[ \t]*+\n\s*+(?![\d.-]++[ \t]++[\d.N-])",
     re.ASCII,
 )
 
 
+def starts_like_fstat(lines: Lines) -> bool:
+    return bool(_COUNTS_LINE.match("\n".join(lines[:SAMPLED_LINES].clipped(1000))))
+
+
 def _individuals(body: Grid, n_populations: int) -> tuple[Populations, Grid]:
-    numbers, records = [], []
+    numbers, skipped = [], []
     for row, record in enumerate(body.records):
-        number, *calls = record.split(None, 1)
+        number = record.split(None, 1)[0]
         if not re.fullmatch("[0-9]{1,9}", number) or not 1 <= int(number) <= n_populations:
             raise body.error(
                 f"{number[:30]!r} is not the number of one of its {counted(n_populations, 'population')}.",
@@ -29,13 +35,14 @@ def _individuals(body: Grid, n_populations: int) -> tuple[Populations, Grid]:
                 row=row,
             )
         numbers.append(str(int(number)))
-        records.append("".join(calls))
-    return Populations(numbers), body.with_records(records)
+        skipped.append(len(record[: record.index(number)].encode()) + len(number))
+    calls = body.records.between(body.records.starts + skipped, body.records.stops)
+    return Populations(numbers), replace(body, records=calls)
 
 
-def read_fstat(text: str, source: str, options: Reading) -> Genotypes:
+def read_fstat(lines: Lines, source: str, options: Reading) -> Genotypes:
     """Individuals have no IDs, and are numbered within their populations."""
-    grid = plain_grid(text, source)
+    grid = plain_grid(lines, source)
     n_populations, n_loci, _, digits = map(int, grid.cells(0))
     if not 0 < n_loci < len(grid) - 1:
         raise grid.error(

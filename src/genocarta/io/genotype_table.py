@@ -22,9 +22,13 @@ from genocarta.runtime.phrases import listed
 _SAMPLED = 30
 
 
-def _refuse_text_columns(layout: Layout, is_text: np.ndarray, is_filled: np.ndarray) -> None:
+def _refuse_text_columns(
+    layout: Layout, codes: np.ndarray, is_text: np.ndarray, is_filled: np.ndarray
+) -> None:
+    if not is_text.any():
+        return
     table = layout.table
-    top = table.columns.codes[:_SAMPLED, layout.calls]
+    top = codes[:_SAMPLED]
     for at in np.array(layout.calls)[2 * is_text[top].sum(axis=0) > is_filled[top].sum(axis=0)][:1]:
         raise table.error(
             f"column {table.title(at)} holds text ({listed(dict.fromkeys(table.columns[at]), 3)}), "
@@ -64,10 +68,9 @@ def _read_alleles(
 def read_genotype_table(table: Table, options: Reading, ids: Sequence[str] | None) -> Genotypes:
     """Read one cell per sample and locus. `ids`, those of the sample sheet, tell which way the table runs."""
     layout = find_layout(table, ids, options.orientation)
-    codes = table.columns.codes.take(layout.calls, axis=1)
-    cells = CallCells.among(
-        (codes if layout.loci_in_rows else codes.T)[:, :, None], table.columns.distinct, layout.error_at
-    )
+    chosen = table.columns.calls(layout.calls)
+    codes = chosen.codes if layout.loci_in_rows else chosen.codes.T
+    cells = CallCells(codes[:, :, None], chosen.distinct, layout.error_at)
     values = to_numbers(cells.distinct)
     is_list, is_text = np.zeros((2, len(values)), bool)
     for at in np.flatnonzero(np.isnan(values)).tolist():
@@ -78,10 +81,10 @@ def read_genotype_table(table: Table, options: Reading, ids: Sequence[str] | Non
     values[values == to_number(options.missing_code or "")] = np.nan
     is_filled = is_list | is_text | ~np.isnan(values)
     if options.kind != "multiallelic":
-        _refuse_text_columns(layout, is_text, is_filled)
+        _refuse_text_columns(layout, chosen.codes, is_text, is_filled)
 
     if options.kind == "multiallelic" or (
-        is_list.any() and 2 * is_list[codes].sum() > is_filled[codes].sum()
+        is_list.any() and 2 * cells.count(is_list) > cells.count(is_filled)
     ):
         calls, alleles = _read_alleles(cells, table, options)
         description = "lists of alleles"

@@ -2,17 +2,24 @@
 
 import csv
 import re
+import string
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
+from genocarta.io.lines import Lines
 from genocarta.runtime.errors import InputError
+from genocarta.runtime.resources import require_memory
 
 #: Lines enough to tell a file's layout from.
 SAMPLED_LINES = 60
 SAMPLED_CELLS = 200
+SAMPLED_BYTES, LEAST_SAMPLED = 1 << 20, 8
 COMMENT = re.compile(r'\s*"?#(?:[#\s]|eigvals|[^\t,;\s]*$)|"?sep=.\W*$|```')
+_ALPHANUMERIC = (string.ascii_letters + string.digits).encode()
 _FILLED = re.compile(r'[^\s,;|"\x1a]')
 DECIMAL_COMMA = re.compile(r'"?[-−+]?\d+,\d+(?:[eE][-+]?\d+)?"?')
 
@@ -22,8 +29,8 @@ class Grid:
     """The rows that hold anything. They are split on request, since a matrix may have millions of cells."""
 
     source: str
-    records: Sequence[str]  #: One per row, without quotes.
-    lines: Sequence[int]  #: The line on which each record starts.
+    records: Lines  #: One per row, without quotes.
+    lines: np.ndarray  #: The line on which each record starts.
     separator: str | None  #: Between the cells of a record; None for any run of white space.
     delimiter: str | None  #: The same, as the file had it.
     comments: Sequence[str] = ()  #: Those above the first row.
@@ -48,16 +55,16 @@ class Grid:
         starts = (record.split(self.separator, SAMPLED_CELLS) for record in self.records[:SAMPLED_LINES])
         return [trimmed([cell.strip() for cell in cells[:SAMPLED_CELLS]]) for cells in starts]
 
+    def sampled(self, rows: int) -> Iterator[list[str]]:
+        """The cells of this many first rows, or of fewer if they are long."""
+        cheap = int(np.searchsorted(np.cumsum(self.records.lengths[:rows]), SAMPLED_BYTES))
+        return map(self.split, self.records[: min(rows, max(cheap, LEAST_SAMPLED))])
+
     def below(self, rows: int) -> Self:
         return replace(self, records=self.records[rows:], lines=self.lines[rows:])
 
-    def with_rows(self, rows: Sequence[int]) -> Self:
-        return replace(
-            self, records=[self.records[row] for row in rows], lines=[self.lines[row] for row in rows]
-        )
-
-    def with_records(self, records: Sequence[str]) -> Self:
-        return replace(self, records=records)
+    def with_rows(self, rows: Sequence[int] | np.ndarray) -> Self:
+        return replace(self, records=self.records[rows], lines=self.lines[np.asarray(rows, np.intp)])
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"
@@ -143,39 +150,57 @@ def _unquoted(lines: list[str], delimiter: str | None, source: str) -> list[str]
     return records
 
 
-def parse_grid(text: str, source: str, delimiter: str | None = None) -> Grid:
-    """Cut text into records, finding the delimiter unless it is given."""
-    lines = text.split("\n")
-    filled = [row for row, line in enumerate(lines) if _FILLED.search(line)]
-    remarks = {row for row in filled if COMMENT.match(lines[row])}
-    kept = [row for row in filled if row not in remarks]
-    if not kept:
+def _without_quotes(
+    lines: Lines, remarks: Container[int], delimiter: str | None, source: str
+) -> tuple[Lines, str | None]:
+    """As many lines, with the remarks blank, and what now separates their cells."""
+
+    def texts() -> Iterator[str]:
+        return ("" if row in remarks else line for row, line in enumerate(lines))
+
+    if all(_quotes_are_idle(line, delimiter) for line in texts()):
+        return Lines.of(line.replace('"', "") for line in texts()), delimiter
+    require_memory(3 * lines.lengths.sum(), "reading its quoted cells", "write it without quotes.", source)
+    return Lines.of(_unquoted(list(texts()), delimiter, source)), "\t"
+
+
+def _doubtful(lines: Lines) -> Iterator[tuple[int, str]]:
+    """Each line that does not plainly start with a cell, and its position."""
+    rows = np.flatnonzero(~lines.starting_with(_ALPHANUMERIC) | (lines.openings == b"se"))  # As in sep=,
+    return zip(rows.tolist(), lines[rows], strict=True)
+
+
+def _all_but(rows: list[int], lines: Lines, source: str) -> np.ndarray:
+    if len(rows) == len(lines):
         raise no_data(source)
-    comments = [lines[row].strip() for row in sorted(remarks) if row < kept[0]]
-    for row in remarks:
-        lines[row] = ""
-    separator = delimiter = delimiter or _find_delimiter([lines[row][:4000] for row in kept[:SAMPLED_LINES]])
-    if '"' in text:
-        if all(_quotes_are_idle(line, delimiter) for line in lines):
-            lines = [line.replace('"', "") for line in lines]
-        else:
-            lines, separator = _unquoted(lines, delimiter, source), "\t"
-        kept = [row for row in kept if lines[row].strip()]
+    return np.delete(np.arange(len(lines)), rows)
+
+
+def parse_grid(lines: Lines, source: str) -> Grid:
+    """Find the records among the lines, and their delimiter."""
+    blank, remarks = [], {}
+    for row, line in _doubtful(lines):
+        if not _FILLED.search(line):
+            blank.append(row)
+        elif COMMENT.match(line):
+            remarks[row] = line.strip()
+    kept = _all_but([*blank, *remarks], lines, source)
+    comments = [remark for row, remark in remarks.items() if row < kept[0]]
+    separator = delimiter = _find_delimiter(list(lines[kept[:SAMPLED_LINES]].clipped(4000)))
+    if lines.has_quotes:
+        lines, separator = _without_quotes(lines, remarks, delimiter, source)
+        kept = np.delete(kept, [row for row, line in _doubtful(lines[kept]) if not line.strip()])
     return Grid(
         source=source,
-        records=[lines[row] for row in kept],
-        lines=[row + 1 for row in kept],
+        records=lines[kept],
+        lines=kept + 1,
         separator=separator,
         delimiter=delimiter,
         comments=comments,
     )
 
 
-def plain_grid(text: str, source: str) -> Grid:
+def plain_grid(lines: Lines, source: str) -> Grid:
     """The lines of a format that knows no quotes, with white space between their cells."""
-    rows = {
-        number: line for number, line in enumerate(text.split("\n"), 1) if line.lstrip()[:1] not in "#\x1a"
-    }
-    if not rows:
-        raise no_data(source)
-    return Grid(source=source, records=list(rows.values()), lines=list(rows), separator=None, delimiter=None)
+    kept = _all_but([row for row, line in _doubtful(lines) if line.lstrip()[:1] in "#\x1a"], lines, source)
+    return Grid(source=source, records=lines[kept], lines=kept + 1, separator=None, delimiter=None)

@@ -34,7 +34,9 @@ def find_header(
         return 0 if any(map(is_fraction, cells)) or (known < 2 and any(map(is_number, cells))) else known
 
     width = commonest([len(cells) for cells in head])
-    padded_width = min(SAMPLED_CELLS, commonest([len(grid.cells(row)) for row in range(min(len(head), 9))]))
+    padded_width = commonest(
+        [len(record.split(grid.separator, SAMPLED_CELLS - 1)) for record in grid.records[:9]]
+    )
     first = next((row for row, cells in enumerate(head) if not _is_title(cells, width, padded_width)), 0)
     scores = [known_names(cells) for cells in head]
     if max(scores) > 1:

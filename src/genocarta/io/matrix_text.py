@@ -154,7 +154,7 @@ def not_genotypes(source: str) -> InputError:
 
 def starts_like_matrix(grid: Grid) -> bool:
     """Whether the first rows, which may be all there is to see, are those of a matrix of distances."""
-    head = [trimmed(grid.cells(row)) for row in range(min(len(grid), CORNER))]
+    head = list(map(trimmed, grid.sampled(CORNER)))
     if len(head) > 2 and len(head[0]) == 1 and head[0][0].isdecimal() and len(head[2]) > 1:
         return True
     for top in range(min(4, len(head) - 2)):

@@ -12,9 +12,10 @@ from genocarta.io.call_cells import CallCells, is_absent
 from genocarta.io.cells import Cells, split_cells
 from genocarta.io.filesets import companion
 from genocarta.io.grid import Grid, commonest, plain_grid
+from genocarta.io.lines import read_lines
 from genocarta.io.locus_lines import Fields, list_loci, read_loci
 from genocarta.io.plink_samples import FAM_WIDTH, Samples, named_samples, read_samples
-from genocarta.io.text import COPY_AGAIN, read_text
+from genocarta.io.text import COPY_AGAIN
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.reading import Reading
@@ -23,20 +24,24 @@ from genocarta.runtime.options.reading import Reading
 MAP = (Fields(width=4, position=3), Fields(width=3, position=2))
 
 
-def _calls(grid: Grid, leading: int, count: int, counted: str) -> tuple[Cells, np.ndarray]:
-    """The cells, and those of `count` calls in each row: two alleles apart, or run together as in AG."""
-    cells, widths = split_cells(grid)
+def _calls(
+    grid: Grid, cells: Cells, widths: np.ndarray, leading: int, count: int, counted: str, unsaid: int = 0
+) -> tuple[np.ndarray, list[str]]:
+    """The codes of `count` calls in each row, two alleles apart or run together as in AG, and their text.
+
+    Messages leave the first `unsaid` fields out of their counts.
+    """
     joined = commonest(widths.tolist()) == leading + count and all(
         len(cell) == 2 or cell == "0" for cell in grid.cells(0)[leading:]
     )
     expected = leading + count * (1 if joined else 2)
     for row in np.flatnonzero(widths != expected)[:1]:
+        found = phrases.counted(max(widths[row] - unsaid, 0), "field")
         raise grid.error(
-            f"found {phrases.counted(widths[row], 'field')}, but {counted} need {expected:,}.",
-            hint=COPY_AGAIN,
-            row=row,
+            f"found {found}, but {counted} need {expected - unsaid:,}.", hint=COPY_AGAIN, row=row
         )
-    return cells, cells.codes[:, leading:].reshape(len(grid), count, -1)
+    calls = cells.calls(range(leading, expected))
+    return calls.codes.reshape(len(grid), count, -1), calls.distinct
 
 
 def _genotypes(
@@ -52,7 +57,7 @@ def _genotypes(
         cause = f"at locus {loci.details()[locus].name}, {cause}"
         return grid.error(cause, hint=hint, row=row_of(locus, sample), sample=samples.ids[sample])
 
-    cells = CallCells.among(codes, distinct, error_at)
+    cells = CallCells(codes, distinct, error_at)
     missing = {"0", "N", "-9", options.missing_code}
     meanings = [
         ["" if allele in missing or is_absent(allele, None) else allele for allele in call or [""]]
@@ -64,21 +69,22 @@ def _genotypes(
 
 def read_ped(path: Path, options: Reading) -> Genotypes:
     listing = companion(path, ".map")
-    loci, grid = read_loci(listing, MAP), plain_grid(read_text(path), str(path))
-    cells, codes = _calls(grid, FAM_WIDTH, len(loci), f"the {phrases.loci(len(loci))} of {listing.name}")
+    loci, grid = read_loci(listing, MAP), plain_grid(read_lines(path), str(path))
+    cells, widths = split_cells(grid, FAM_WIDTH)
+    counted = f"the {phrases.loci(len(loci))} of {listing.name}"
+    codes, distinct = _calls(grid, cells, widths, FAM_WIDTH, len(loci), counted)
     samples = named_samples(cells[0], cells[1], str(path))
-    return _genotypes(
-        grid, codes.transpose(1, 0, 2), cells.distinct, lambda _, row: row, samples, loci, options
-    )
+    return _genotypes(grid, codes.transpose(1, 0, 2), distinct, lambda _, row: row, samples, loci, options)
 
 
 def read_tped(path: Path, options: Reading) -> Genotypes:
     listing = companion(path, ".tfam", ".fam")
-    samples, grid = read_samples(listing), plain_grid(read_text(path), str(path))
-    # Loci are set apart first, as their many names would slow the splitting of the calls.
-    rows = [record.split(None, MAP[0].width) for record in grid.records]
-    loci = list_loci("".join(" ".join(row[:4]) + "\n" for row in rows).encode(), MAP[0], path)
-    grid = grid.with_records(["".join(row[4:]) for row in rows])
+    samples, grid = read_samples(listing), plain_grid(read_lines(path), str(path))
+    leading = MAP[0].width
+    cells, widths = split_cells(grid, leading)
+    loci = list_loci(
+        "\n".join([*map(" ".join, zip(*cells[:leading], strict=True)), ""]).encode(), MAP[0], path
+    )
     counted = f"after the first four the {phrases.counted(len(samples.ids), 'sample')} of {listing.name}"
-    cells, codes = _calls(grid, 0, len(samples.ids), counted)
-    return _genotypes(grid, codes, cells.distinct, lambda row, _: row, samples, loci, options)
+    codes, distinct = _calls(grid, cells, widths, leading, len(samples.ids), counted, leading)
+    return _genotypes(grid, codes, distinct, lambda row, _: row, samples, loci, options)

@@ -14,7 +14,7 @@ from genocarta.io.extras import require
 from genocarta.io.locus_lines import read_loci
 from genocarta.io.plink import BIM, companions
 from genocarta.io.plink_samples import read_samples
-from genocarta.io.text import COPY_AGAIN, read_bytes, read_lines
+from genocarta.io.text import COPY_AGAIN, read_bytes, read_whole
 from genocarta.kernels.calls import UNCALLED, Rows
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
@@ -53,7 +53,7 @@ def _check_header(path: Path, n_loci: int, n_samples: int, pvar: Path, psam: Pat
 
 
 def _allele_counts(pvar: Path, loci: Loci) -> np.ndarray:
-    if b"," not in read_lines(pvar).rpartition(b"#CHROM")[2]:  # Spares parsing every line.
+    if b"," not in read_whole(pvar).rpartition(b"#CHROM")[2]:  # Spares parsing every line.
         return np.full(len(loci), 2)
     return np.array([len(locus.alleles) for locus in loci.details()])
 

@@ -1,15 +1,20 @@
 """Bytes as they are read: in memory while they fit, and in a temporary file after that."""
 
+import mmap
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
 from genocarta.data.mapped import RESIDENT_SHARE, TemporaryMap
 from genocarta.runtime.errors import InputError
+from genocarta.runtime.parallel import spans
 from genocarta.runtime.resources import current
+
+#: How much of an array that stays on disk is fetched at a time.
+SLAB_BYTES = 1 << 25
 
 
 @contextmanager
@@ -54,3 +59,37 @@ class Spool:
         mapped = TemporaryMap(self._file, np.uint8, "r+")
         mapped.stream = self._file
         return np.asarray(mapped)
+
+
+def _stays_on_disk(owner: Any) -> bool:
+    return isinstance(owner, mmap.mmap) and len(owner) > RESIDENT_SHARE * current().memory
+
+
+def _owner(view: Any) -> Any:
+    return _owner(view.base) if isinstance(view, np.ndarray) else view
+
+
+def release(view: Any) -> None:
+    """Give back the pages used so far, if this is or lies in a mapped file that is too large to keep."""
+    if _stays_on_disk(owner := _owner(view)) and hasattr(mmap, "MADV_DONTNEED"):
+        owner.madvise(mmap.MADV_DONTNEED)
+
+
+def _fetched(view: np.ndarray) -> np.ndarray:
+    """A copy, made in the order of the file."""
+    copy, axis = np.empty_like(view), int(np.argmax(view.strides))
+    source, target = np.moveaxis(view, axis, 0), np.moveaxis(copy, axis, 0)
+    for span in spans(len(source), max(1, SLAB_BYTES // source.strides[0])):
+        target[span] = source[span]
+        release(view)
+    return copy
+
+
+def pieces(array: np.ndarray, step: int) -> Iterator[tuple[slice, np.ndarray]]:
+    """Spans of the first axis, and their content, without all of a large mapped file coming into memory."""
+    on_disk = _stays_on_disk(_owner(array))
+    slab = step * max(1, SLAB_BYTES // (step * array[:1].nbytes)) if on_disk else max(1, len(array))
+    for outer in spans(len(array), slab):
+        held = _fetched(array[outer]) if on_disk else array
+        for inner in spans(len(held), step):
+            yield slice(outer.start + inner.start, outer.start + inner.stop), held[inner]

@@ -41,16 +41,18 @@ def looks_like_structure(grid: Grid) -> bool:
     if len(grid) < 3:
         return by_suffix
     grid = _spaced(grid)
-    top = [grid.split(record) for record in grid.records[:_SAMPLED_ROWS]]
-    first, *rows = ([cell for cell in cells if cell] for cells in top)
+    if not (by_suffix or _from_stacks(grid)) and list(filter(None, grid.head()[0]))[:2] == ["FID", "IID"]:
+        return False
+    top = list(grid.sampled(_SAMPLED_ROWS))
+    first, *rows = (list(filter(None, cells)) for cells in top)
     width = commonest([len(cells) for cells in rows])
     rows = [cells for cells in rows if len(cells) == width]
     values = {cell for cells in rows for cell in cells[min(6, max(width // 2, 1)) : _SAMPLED_CELLS]}
     values = set(map(canonical, values)) if by_suffix else values
     if not values or not all(WHOLE_NUMBER.fullmatch(cell) or cell == "NA" for cell in values):
         return by_suffix and not any("/" in cell or is_fraction(cell) for cell in values)
-    if by_suffix or _from_stacks(grid) or first[:2] == ["FID", "IID"]:
-        return by_suffix or _from_stacks(grid)
+    if by_suffix or _from_stacks(grid):
+        return True
     names = [cells[0] for cells in rows]
     in_pairs = commonest(run_lengths(names)[1:-1] or run_lengths(names)) > 1
     if len(first) == width and not is_number(first[-1]):  # A name above every column.
@@ -71,7 +73,8 @@ def _locus_names(names: Sequence[str], n_loci: int, shape: Layout) -> Sequence[s
 
 def read_structure(grid: Grid, options: Reading) -> Genotypes:
     shape, header, body, table = find_layout(_spaced(grid), options.layout or "")
-    codes = table.codes[:, shape.labels :].reshape(len(body) // shape.rows, shape.rows, -1, shape.across)
+    chosen = table.calls(range(shape.labels, len(table)))
+    codes = chosen.codes.reshape(len(body) // shape.rows, shape.rows, -1, shape.across)
     n_samples, _, n_loci, _ = codes.shape
     ids = table[0][:: shape.rows] if shape.labels else numbered_ids(n_samples)
     names = _locus_names(header, n_loci, shape)
@@ -81,7 +84,7 @@ def read_structure(grid: Grid, options: Reading) -> Genotypes:
         return body.error(cause, hint=hint, row=sample * shape.rows, sample=ids[sample])
 
     by_locus = codes.transpose(2, 0, 1, 3).reshape(n_loci, n_samples, shape.ploidy)
-    cells = CallCells.among(by_locus, table.distinct, error_at)
+    cells = CallCells(by_locus, chosen.distinct, error_at)
     missing = options.missing_code or ("0" if _from_stacks(grid) else "-9")
     meanings = [["" if is_absent(cell, missing) else canonical(cell)] for cell in cells.distinct]
     cells.refuse(

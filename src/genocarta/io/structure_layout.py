@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, takewhile
+from itertools import chain, groupby, takewhile
 
 import numpy as np
 
-from genocarta.io.cells import BLANK, Cells, split_cells, wrong_width
+from genocarta.io.cells import BLANK, Cells, respooled, row_pieces, split_cells, wrong_width
 from genocarta.io.grid import SAMPLED_LINES, Grid, commonest
 from genocarta.io.id_column import names_groups, names_ids, plain_name
 from genocarta.io.numbers import is_missing, is_number, mostly_numbers
@@ -61,12 +61,8 @@ def _names_label(name: str) -> bool:
     return names_ids(name) or names_groups(name) or plain_name(name) in LABEL_NAMES
 
 
-def _filled(grid: Grid, row: int) -> list[str]:
-    return list(filter(None, grid.cells(row)))
-
-
 def _count_header(grid: Grid) -> int:
-    rows = [_filled(grid, row) for row in range(min(len(grid), SAMPLED_LINES // 2))]
+    rows = [list(filter(None, cells)) for cells in grid.sampled(SAMPLED_LINES // 2)]
     width = commonest([len(cells) for cells in rows])
 
     def is_header(cells: list[str]) -> bool:
@@ -91,8 +87,11 @@ def _count_header(grid: Grid) -> int:
 def _even_cells(body: Grid) -> Cells:
     """The cells that are filled, as many in every row."""
     cells, _ = split_cells(body)
-    filled = cells.codes != BLANK
-    widths = np.count_nonzero(filled, axis=1)
+    widths, is_filled = np.full(len(body), len(cells)), np.zeros(len(cells), bool)
+    for span, codes in row_pieces(cells.codes):
+        if codes.min() == BLANK:
+            widths[span] = np.count_nonzero(codes, axis=1)
+        is_filled |= codes.max(axis=0) != BLANK
     width = commonest(widths.tolist())
     odd = np.flatnonzero(widths != width).tolist()
     if len(odd) > 1 and odd == list(range(odd[0], len(body), odd[0] + 1)):
@@ -103,7 +102,12 @@ def _even_cells(body: Grid) -> Cells:
         )
     if odd:
         raise wrong_width(body, odd[0], widths[odd[0]], width, cells[0][odd[0]])
-    return cells if width == len(cells) else Cells(cells.codes[filled].reshape(-1, width), cells.distinct)
+    if np.count_nonzero(is_filled) == width:
+        return cells.with_columns(np.flatnonzero(is_filled))
+    cells = cells.numbered()
+    return Cells(
+        respooled(cells.codes, lambda codes: codes[codes != BLANK].reshape(-1, width)), cells.distinct
+    )
 
 
 def _rows_per_individual(body: Grid, ids: Sequence[str], given: dict[str, int]) -> int:
@@ -150,7 +154,7 @@ def _labels_from_names(body: Grid, names: list[str], width: int, shape: Layout) 
 
 def _labels_from_content(body: Grid, cells: Cells, shape: Layout) -> int:
     """Past the columns of text, a label is a number that is the same throughout a run of individuals."""
-    codes, width = cells.codes, len(cells)
+    width = len(cells)
     columns = cells[: min(width - 1, 12)]
     least = 1 + max(
         (at for at, column in enumerate(columns) if not mostly_numbers(column) and "NA" not in column),
@@ -158,12 +162,12 @@ def _labels_from_content(body: Grid, cells: Cells, shape: Layout) -> int:
     )
 
     def never_heterozygous(at: int) -> bool:
-        copies = codes[:, at].reshape(-1, shape.rows)
+        copies = np.array(cells[at], object).reshape(-1, shape.rows)
         return bool((copies == copies[:, :1]).all())
 
     def in_runs(at: int) -> bool:
         runs = run_lengths(columns[at])
-        return never_heterozygous(at) and len(runs) == len(set(columns[at])) < len(codes) // shape.rows
+        return never_heterozygous(at) and len(runs) == len(set(columns[at])) < len(body) // shape.rows
 
     labels = least + len(list(takewhile(in_runs, range(least, len(columns)))))
     if labels - (width - labels) % shape.across >= least:
@@ -171,9 +175,9 @@ def _labels_from_content(body: Grid, cells: Cells, shape: Layout) -> int:
     if shape.rows > 1:
         settled = labels < width and not never_heterozygous(labels)
     else:
-        first_locus = codes[:, labels : labels + shape.across]
-        shares_alleles = shape.across == 1 or np.isin(first_locus[:, :1], first_locus[:, 1:]).any()
-        settled = shape.across > 1 and (width - labels) % shape.across == 0 and bool(shares_alleles)
+        first, *others = cells[labels : labels + shape.across] or [()]
+        shares_alleles = shape.across == 1 or not set(first).isdisjoint(chain(*others))
+        settled = shape.across > 1 and (width - labels) % shape.across == 0 and shares_alleles
     if settled:
         return labels
     options = [
@@ -197,7 +201,7 @@ def find_layout(grid: Grid, settings: str) -> tuple[Layout, list[str], Grid, Cel
     if phase:
         kept = given.get("rows", given.get("ploidy", 2))
         body = body.with_rows([row for row in range(len(body)) if row % (kept + phase) < kept])
-    names, cells = _filled(grid, 0) if header else [], _even_cells(body)
+    names, cells = list(filter(None, grid.cells(0))) if header else [], _even_cells(body)
     rows, width = _rows_per_individual(body, cells[0], given), len(cells)
     ploidy = given.get("ploidy", max(rows, 2))
     if rows not in (1, ploidy):

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 
-from genocarta.io.cells import BLANK, Cells, split_cells, wrong_width
+from genocarta.io.cells import BLANK, Cells, row_pieces, split_cells, wrong_width
 from genocarta.io.frames import frame_cells, is_frame
 from genocarta.io.grid import Grid, commonest, no_data, parse_grid
 from genocarta.io.header import find_header
+from genocarta.io.lines import Lines, read_lines
 from genocarta.io.numbers import is_number, to_numbers, unreadable
-from genocarta.io.text import read_bytes, read_text
+from genocarta.io.text import read_bytes
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted, listed
 
@@ -105,9 +106,21 @@ class Table:
     def with_rows(self, rows: Sequence[int]) -> Self:
         return replace(
             self,
-            columns=Cells(self.columns.codes[list(rows)], self.columns.distinct),
+            columns=self.columns.with_rows(rows),
             body=self.body.with_rows(rows),
         )
+
+
+def _extents(cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+    """The cells of each row up to its last that is filled, and whether each column has any filled."""
+    widths, highest = np.full(len(cells.codes), len(cells)), np.zeros(len(cells), cells.codes.dtype)
+    for span, codes in row_pieces(cells.codes):
+        if not highest.all():
+            np.maximum(highest, codes.max(axis=0), out=highest)
+        if not codes[:, -1].all():
+            filled = codes != BLANK
+            widths[span] = np.where(filled.any(axis=1), len(cells) - filled[:, ::-1].argmax(axis=1), 0)
+    return widths, highest != BLANK
 
 
 def to_table(
@@ -118,10 +131,10 @@ def to_table(
     titles = max(first - bool(header), 0)
     notes = [f"Skipped {counted(titles, 'line')} above the table in {grid.source}."] if titles else []
     body = grid.below(first)
-    if header and first and grid.records[first - 1] in body.records:  # Files joined end to end.
-        body = body.with_rows(
-            [row for row, text in enumerate(body.records) if text != grid.records[first - 1]]
-        )
+    if header and first:  # Files joined end to end repeat it.
+        alike = np.flatnonzero(body.records.lengths == grid.records.lengths[first - 1]).tolist()
+        repeats = [row for row in alike if body.records[row] == grid.records[first - 1]]
+        body = body.with_rows(np.delete(np.arange(len(body)), repeats))
     if len(body) > 2 and (summary := SUMMARY_ROW.match(body.records[-1])):
         notes.append(f"Skipped the last row of {grid.source}, {summary[1]}, which sums up the others.")
         body = body.with_rows(range(len(body) - 1))
@@ -129,8 +142,7 @@ def to_table(
         raise grid.error("has a header and no rows.", hint="check that this is the file you meant.")
 
     cells, lengths = split_cells(body)
-    filled = cells.codes != BLANK
-    widths = np.where(filled.any(axis=1), len(cells) - filled[:, ::-1].argmax(axis=1), 0)
+    widths, is_filled = _extents(cells)
     width = max(len(header), commonest(widths.tolist()))
     above = len(grid.cells(max(first - 1, 0)))
     if header and width == len(header) + 1 and above < lengths[0]:
@@ -148,14 +160,12 @@ def to_table(
 
     names = [header[0].lstrip("# ") or header[0], *header[1:]] if header else []
     names += [""] * (width - len(names))
-    codes = np.pad(cells.codes, ((0, 0), (0, width - len(cells)))) if width > len(cells) else cells.codes
-    used = np.flatnonzero(codes[:, :width].any(axis=0) | np.array(list(map(bool, names[:width])), bool))
+    named = np.array(list(map(bool, names[:width])), bool)
+    used = np.flatnonzero(np.r_[is_filled, np.zeros(width, bool)][:width] | named)
     if not len(used):
         raise no_data(grid.source)
-    columns = Cells(codes if len(used) == codes.shape[1] else codes.take(used, axis=1), cells.distinct)
-    return Table(
-        names=tuple(names[at] for at in used.tolist()), columns=columns, body=body, notes=tuple(notes)
-    )
+    names = [names[at] for at in used.tolist()]
+    return Table(names=tuple(names), columns=cells.with_columns(used), body=body, notes=tuple(notes))
 
 
 def frame_table(frame: "pd.DataFrame", description: str) -> Table:
@@ -165,9 +175,14 @@ def frame_table(frame: "pd.DataFrame", description: str) -> Table:
 
 
 def table_in_memory(names: Sequence[str], cells: Cells, description: str) -> Table:
-    rows = range(1, len(cells.codes) + 1)
+    rows = np.arange(1, len(cells.codes) + 1)
     body = Grid(
-        source=description, records=[""] * len(rows), lines=rows, separator="\t", delimiter="\t", unit="row"
+        source=description,
+        records=Lines.of([""] * len(rows)),
+        lines=rows,
+        separator="\t",
+        delimiter="\t",
+        unit="row",
     )
     return Table(names=tuple(names), columns=cells, body=body, from_frame=True)
 
@@ -182,7 +197,7 @@ def read_grid(path: Path, worksheet: str | None = None, suits: Callable[[Grid], 
         from genocarta.io.workbook import read_workbook
 
         return read_workbook(path, worksheet, suits)
-    return parse_grid(read_text(path), str(path))
+    return parse_grid(read_lines(path), str(path))
 
 
 def read_table(

@@ -8,15 +8,15 @@ from genocarta.data.genotypes import Genotypes
 from genocarta.io import table_columns
 from genocarta.io.filesets import GENEPOP_SUFFIXES, suffix_of
 from genocarta.io.frames import is_frame
-from genocarta.io.fstat import COUNTS_LINE, read_fstat
-from genocarta.io.genepop import POP_LINE, read_genepop
+from genocarta.io.fstat import read_fstat, starts_like_fstat
+from genocarta.io.genepop import first_pop_line, read_genepop
 from genocarta.io.genotype_table import read_genotype_table
 from genocarta.io.grid import parse_grid
+from genocarta.io.lines import read_lines
 from genocarta.io.matrix_text import is_matrix_in_memory, not_genotypes, starts_like_matrix
 from genocarta.io.naming import SheetIds
 from genocarta.io.structure import looks_like_structure, read_structure
 from genocarta.io.table import frame_table, is_workbook, read_grid, to_table
-from genocarta.io.text import read_text
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.reading import Reading
 
@@ -42,12 +42,12 @@ def read_text_format(source: Any, options: Reading, ids: SheetIds) -> Genotypes:
     if is_workbook(source):
         grid = read_grid(source)
     else:
-        text = read_text(source)
-        if suffix_of(source) in GENEPOP_SUFFIXES or POP_LINE.search(text):
-            return read_genepop(text, str(source), options)
-        if COUNTS_LINE.match(text):
-            return read_fstat(text, str(source), options)
-        grid = parse_grid(text, str(source))
+        lines = read_lines(source)
+        if suffix_of(source) in GENEPOP_SUFFIXES or first_pop_line(lines):
+            return read_genepop(lines, str(source), options)
+        if starts_like_fstat(lines):
+            return read_fstat(lines, str(source), options)
+        grid = parse_grid(lines, str(source))
     as_table = options.orientation or options.kind in ("frequencies", "copy-number")
     if options.layout:
         return read_structure(grid, options)

@@ -5,9 +5,11 @@ import io
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from genocarta.io.grid import COMMENT, Grid
+from genocarta.io.lines import Lines
 from genocarta.io.text import read_bytes
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import listed
@@ -37,8 +39,8 @@ def _grid(book: CalamineWorkbook, name: str, source: str) -> Grid:
     kept = {number: text for number, text in records.items() if text.strip() and not COMMENT.match(text)}
     return Grid(
         source=source,
-        records=list(kept.values()),
-        lines=list(kept),
+        records=Lines.of(kept.values()),
+        lines=np.array(list(kept), int),
         separator="\t",
         delimiter="\t",
         unit="row",

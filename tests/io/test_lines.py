@@ -1,0 +1,67 @@
+import gzip
+import re
+
+import numpy as np
+import pytest
+
+from genocarta import read_genotypes
+from genocarta.io import chunks
+from genocarta.io.lines import read_lines
+
+from tables import message, shares, written
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(("seed", "chunk"), list(enumerate([1, 2, 7, 1 << 20])))
+def test_lines_are_those_that_python_finds(tmp_path, monkeypatch, seed, chunk, encoding):
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", chunk if encoding != "utf-16" else max(chunk, 7))
+    text = "".join(np.random.default_rng(seed).choice(["a", "bc", "é", " ", "\n", "\r\n", "\r"], 300)) + "z"
+    plain, zipped = written(tmp_path, text, encoding=encoding), tmp_path / "zipped"
+    zipped.write_bytes(gzip.compress(plain.read_bytes()))
+    for lines in map(read_lines, (plain, zipped)):
+        assert list(lines) == re.split("\r\n|\r|\n", text)
+        assert all(lines[row].startswith("b") for row in np.flatnonzero(lines.starting_with(b"b")))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("before", [4095, 100_000])
+def test_one_late_accent_decides_the_encoding(tmp_path, encoding, before):
+    text = "a" * before + "é\nb"
+    assert list(read_lines(written(tmp_path, text, encoding=encoding))) == text.split("\n")
+
+
+def test_a_file_that_shrinks_is_refused(tmp_path):
+    lines = read_lines(written(tmp_path, "a\nb\n"))
+    written(tmp_path, "")
+    assert "changed while it was being read" in message(list, lines)
+
+
+def by_samples(calls, label, spellings, head=""):
+    rows = (" ".join([label.format(row), *np.array(spellings)[own]]) for row, own in enumerate(calls))
+    return head + "\n".join(rows) + "\n"
+
+
+NAMES = [f"l{locus}" for locus in range(70)]
+PAIRS, COUNTS = ("1 1", "1 2", "2 2", "0 0"), ("0", "1", "2", "NA")
+FAMILY = "f s{} 0 0 0 -9"
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "spellings", "head"),
+    [
+        ("a.ped", FAMILY, PAIRS, ""),
+        ("a.raw", FAMILY, COUNTS, f"FID IID PAT MAT SEX PHENOTYPE {'_A '.join(NAMES)}_A\n"),
+        ("a.txt", '"s{}"', COUNTS, f"id {' '.join(NAMES)}\n"),
+        ("a.str", "s{} 1", (*PAIRS[:3], "-9 -9"), " ".join(NAMES) + "\n"),
+        ("a.gen", "s{},", ("0101", "0102", "0202", "0000"), f"Title\n{','.join(NAMES)}\nPop\n"),
+        ("a.dat", "1", ("11", "12", "22", "0"), "1 70 2 1\n" + "\n".join(NAMES) + "\n"),
+    ],
+)
+def test_large_files_are_read_as_small_ones_are(tmp_path, request, name, label, spellings, head):
+    calls = np.random.default_rng(1).integers(4, size=(300, 70))
+    path = written(tmp_path, by_samples(calls, label, spellings, head), name)
+    written(tmp_path, "".join(f"1 {locus} 0 1\n" for locus in NAMES), "a.map")
+    small = read_genotypes(path)
+    request.getfixturevalue("large_file_paths")
+    large = read_genotypes(path)
+    assert (large.ids, large.notes, shares(large)) == (small.ids, small.notes, shares(small))
