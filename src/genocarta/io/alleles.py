@@ -9,7 +9,7 @@ import numpy as np
 
 from genocarta.data.loci import UNKNOWN_ALLELE
 from genocarta.io.call_cells import CallCells
-from genocarta.io.calls import READING_CALLS, Calls, Gatherer, gather, packed_rows
+from genocarta.io.calls import Calls, packed_rows
 from genocarta.kernels.calls import (
     MAX_ALLELES,
     MAX_PLOIDY,
@@ -76,8 +76,7 @@ def _bands(cells: CallCells, meanings: Meanings, labels: list[str]) -> Calls:
     )
     states = np.array([[1 + (present in call) if any(call) else 0 for call in meanings]], np.uint8)
     copies = np.array([UNCALLED, 0, 2])
-    rows = cells.map(lambda _, codes: packed_rows(look_up(codes, states).max(axis=1), copies), READING_CALLS)
-    calls = gather(rows, cells.codes.shape[1], "bands")
+    calls = cells.calls(lambda _, codes: packed_rows(look_up(codes, states).max(axis=1), copies), "bands")
     return Calls("bands", calls.blocks, (f"Took allele {present} as the presence of a band.",))
 
 
@@ -85,7 +84,7 @@ def labelled_calls(
     cells: CallCells, meanings: Meanings, kind: str | None = None
 ) -> tuple[Calls, Sequence[tuple[str, ...]]]:
     """The calls, and the alleles seen at each locus, of which the shortest and lowest is counted."""
-    n_loci, n_samples, per_call = cells.codes.shape
+    n_loci, _, per_call = cells.codes.shape
     labels = sorted({label for call in meanings for label in call} - {""}, key=lambda text: (len(text), text))
     if kind == "bands":
         return _bands(cells, meanings, labels), [BAND_ALLELES] * n_loci
@@ -102,18 +101,18 @@ def labelled_calls(
     for code, call in enumerate(meanings):
         numbers[: len(call), code] = [number_of[label] for label in call]
 
-    def read(span: slice, codes: np.ndarray) -> tuple[Rows, np.ndarray]:
+    seen, sizes = {}, np.zeros(n_loci + 1, int)
+
+    def read(span: slice, codes: np.ndarray) -> Rows:
         try:
-            return tally(look_up(codes, numbers), len(labels), as_labels=True)
+            rows, seen[span.start] = tally(look_up(codes, numbers), len(labels), as_labels=True)
         except TooManyAlleles as excess:
             cause = f"there are more alleles than the limit of {MAX_ALLELES:,}."
             hint = "remove that locus, or check that it is one."
             raise cells.error_at(span.start + excess.args[0], 0, cause, hint) from None
+        sizes[1:][span] = np.maximum(rows.dense_alleles, 2)
+        return replace(rows, half_calls=0)
 
-    gatherer, seen, sizes = Gatherer(n_samples), [], [np.zeros(1, int)]
-    for rows, found in cells.map(read, READING_CALLS):
-        gatherer.add(replace(rows, half_calls=0))
-        seen.append(found)
-        sizes.append(np.maximum(rows.dense_alleles, 2))
-    starts = np.cumsum(np.concatenate(sizes))
-    return gatherer.calls(), _Alleles([*labels, UNKNOWN_ALLELE], np.concatenate(seen), starts)
+    calls = cells.calls(read)
+    in_order = np.concatenate([seen[start] for start in sorted(seen)])
+    return calls, _Alleles([*labels, UNKNOWN_ALLELE], in_order, np.cumsum(sizes))

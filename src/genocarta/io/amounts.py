@@ -8,7 +8,7 @@ import numpy as np
 from genocarta.data.loci import UNKNOWN_ALLELES
 from genocarta.io.alleles import BAND_ALLELES
 from genocarta.io.call_cells import CallCells
-from genocarta.io.calls import READING_CALLS, Calls, dosage_rows, gather, numbered_rows
+from genocarta.io.calls import Calls, dosage_rows, numbered_rows
 from genocarta.kernels.calls import UNCALLED
 from genocarta.runtime.options.reading import Reading
 
@@ -31,8 +31,8 @@ def _copy_numbers(cells: CallCells, values: np.ndarray, options: Reading) -> Amo
         hint = f"{_IF_MISSING}; if not, --missing-code NA."
         cells.refuse(values == 9, "9 may be nine copies or no call.", hint)
     pairs = _COPY_NUMBER_PAIRS[np.nan_to_num(np.minimum(values, 4), nan=-1).astype(int)]
-    rows = cells.map(lambda _, codes: numbered_rows(pairs[codes[:, :, 0]]), READING_CALLS)
-    return Amounts(gather(rows, cells.codes.shape[1], "copy-number"), COPY_NUMBER_ALLELES, "copy numbers")
+    calls = cells.calls(lambda _, codes: numbered_rows(pairs[codes[:, :, 0]]), "copy-number")
+    return Amounts(calls, COPY_NUMBER_ALLELES, "copy numbers")
 
 
 def _refuse_out_of_range(cells: CallCells, values: np.ndarray, kind: str, limit: int, assumed: bool) -> None:
@@ -75,14 +75,13 @@ def read_amounts(cells: CallCells, values: np.ndarray, kind: Any, options: Readi
     _refuse_out_of_range(cells, values, kind, limit, options.ploidy is None)
 
     dosages = np.nan_to_num(values, nan=-1).astype(np.float32 if fractional else np.int8)
-    rows = cells.map(lambda _, codes: dosage_rows(codes[:, :, 0], dosages, limit), READING_CALLS)
     description = {
         "bands": "bands, present (1) or absent (0)",
         "frequencies": "allele frequencies",
         "snp": f"{'dosages' if fractional else 'counts'} of one allele at ploidy {limit}",
     }[kind]
     return Amounts(
-        gather(rows, cells.codes.shape[1], kind),
+        cells.calls(lambda _, codes: dosage_rows(codes[:, :, 0], dosages, limit), kind),
         BAND_ALLELES if kind == "bands" else UNKNOWN_ALLELES,
         description + "; --kind and --ploidy say otherwise" * guessed,
     )

@@ -49,7 +49,7 @@ def numbered_calls(array: Any, source: str, allele_counts: np.ndarray | None = N
         return list(in_chunks(lambda part: numbered_rows(alleles[part]), len(flat), n_samples * ploidy, None))
 
     chunks = map_blocks(rows, spans(n_loci, stored), "Reading calls")
-    return gather((part for chunk in chunks for part in chunk), n_samples)
+    return gather((part for chunk in chunks for part in chunk), n_loci, n_samples, source)
 
 
 def _coded(array: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -82,7 +82,7 @@ def _read_amounts(array: np.ndarray, options: Reading, ids: Sequence[str] | None
     def error_at(locus: int, sample: int, cause: str, hint: str) -> InputError:
         return InputError(cause, hint=hint, file=SOURCE, place=f"sample {sample}, locus {locus}")
 
-    cells = CallCells((codes if loci_in_rows else codes.T)[:, :, None], values, error_at)
+    cells = CallCells((codes if loci_in_rows else codes.T)[:, :, None], values, error_at, SOURCE)
     if options.kind == "multiallelic":
         raise InputError(
             "a number per call cannot name its alleles.",

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
-from operator import call
 from pathlib import Path
 
 import numpy as np
@@ -58,21 +57,25 @@ def _read_header(path: Path) -> _Header:
     )
 
 
-def _walks(header: _Header, keys_met: np.ndarray) -> Iterator[records.Walk]:
+def _walks(header: _Header, keys_met: np.ndarray) -> Iterator[tuple[records.Walk, float]]:
+    """Each with the share of the file that has been read."""
     gt_key = next((number for number, key in header.keys.items() if key == "GT"), -1)
     rest, done = b"", 0
 
     def error(cause: str) -> InputError:
         return InputError(cause, file=header.path, place=f"record {done + 1:,}", hint=COPY_AGAIN)
 
-    for content in map_blocks(call, read_chunks(header.path, header.size), f"Reading {header.path.name}"):
+    chunks = read_chunks(header.path, header.size)
+    for content, share in map_blocks(
+        lambda chunk: (chunk.read(), chunk.share), chunks, f"Reading {header.path.name}"
+    ):
         walk = records.walk(rest := rest + content, len(header.ids), gt_key, keys_met)
         rest, done = rest[walk.consumed :], done + walk.table.shape[1]
         if not walk.sound:
             raise error(f"its fields do not fit it, or the header with its {len(header.ids):,} samples.")
         if len(rest) >= 8 and (claimed := sum(struct.unpack_from("<II", rest))) > MAX_LINE_BYTES:
             raise error(f"it claims {claimed:,} bytes; the limit is {MAX_LINE_BYTES >> 20} MB.")
-        yield walk
+        yield walk, share
     if rest:
         raise error("the file ends within it.")
 
@@ -139,15 +142,11 @@ def _details(names: bytes, positions: np.ndarray) -> list[Locus]:
 
 def read_bcf(path: Path) -> Genotypes:
     header = _read_header(path)
-    keys_met, tables, names, gatherer = (
-        np.zeros(max(header.keys) + 1, bool),
-        [],
-        [],
-        Gatherer(len(header.ids)),
-    )
-    for walk, coded in map_blocks(lambda walk: (walk, list(_rows(walk, header))), _walks(header, keys_met)):
+    keys_met, tables, names = np.zeros(max(header.keys) + 1, bool), [], []
+    gatherer, walks = Gatherer(len(header.ids), str(path)), _walks(header, keys_met)
+    for (walk, share), coded in map_blocks(lambda each: (each, list(_rows(each[0], header))), walks):
         for rows in coded:
-            gatherer.add(rows)
+            gatherer.add(rows, share)
         tables.append(walk.table[: records.FAILED + 1])
         names.append(walk.names)
     keys = [header.keys.get(number, "") for number in np.flatnonzero(keys_met).tolist()]

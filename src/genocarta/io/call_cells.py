@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from genocarta.io.calls import CHUNK_CELLS
+from genocarta.data.genotypes import MarkerKind
+from genocarta.io.calls import CHUNK_CELLS, READING_CALLS, Calls, gather
 from genocarta.io.numbers import is_missing, is_number, to_number
 from genocarta.io.spool import pieces
-from genocarta.kernels.calls import look_up
+from genocarta.kernels.calls import Rows, look_up
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import map_blocks
 
@@ -36,12 +37,18 @@ class CallCells:
     codes: np.ndarray  #: Shape (loci, samples, cells per call): positions in `distinct`.
     distinct: Any  #: Their text, or the numbers of an array.
     error_at: ErrorAt
+    source: str
 
     def map(self, function: Callable[[slice, np.ndarray], T], label: str | None = None) -> Iterator[T]:
         """`function` of each run of loci and its codes."""
         step = max(1, CHUNK_CELLS // self.codes[:1].size)
         runs = pieces(self.codes, step)
         return map_blocks(lambda run: function(*run), runs, label, -(-len(self.codes) // step))
+
+    def calls(self, rows: Callable[[slice, np.ndarray], Rows], kind: MarkerKind | None = None) -> Calls:
+        """From the `rows` of each run of loci."""
+        n_loci, n_samples, _ = self.codes.shape
+        return gather(self.map(rows, READING_CALLS), n_loci, n_samples, self.source, kind)
 
     def count(self, among: np.ndarray) -> int:
         """The cells that are `among`, a mask over `distinct`."""

@@ -10,15 +10,19 @@ from genocarta.data.block import Block
 from genocarta.data.dense import BLOCK_CELLS, DenseBlock, dense_blocks
 from genocarta.data.genotypes import Genotypes, MarkerKind
 from genocarta.data.loci import Loci
+from genocarta.data.mapped import RESIDENT_SHARE
 from genocarta.data.packed import pack, packed_blocks
 from genocarta.io.spool import Spool
 from genocarta.kernels.calls import UNCALLED, Rows, look_up, pack_codes, tally
 from genocarta.runtime.parallel import map_blocks, spans
 from genocarta.runtime.phrases import counted
+from genocarta.runtime.resources import current, require_memory
 
 T = TypeVar("T")
 
 CHUNK_CELLS = 1 << 20
+#: Dense calls are in memory this many times over, once filters have taken their subset.
+DENSE_COPIES = 2
 READING_CALLS = "Reading calls"
 
 
@@ -87,18 +91,21 @@ def marker_kind(blocks: Sequence[Block]) -> MarkerKind:
 class Gatherer:
     """Takes `Rows` in order, as they are read. Packed loci go to a spool, and the rest into blocks."""
 
-    def __init__(self, n_samples: int) -> None:
-        self._n_samples, self._n_loci, self._half_calls = n_samples, 0, 0
+    def __init__(self, n_samples: int, source: str) -> None:
+        self._n_loci = 0
+        self._n_samples, self._source, self._half_calls, self._dense_bytes = n_samples, source, 0, 0
         self._packed, self._is_packed = Spool(), list[np.ndarray]()
         self._dense: list[DenseBlock] = []
         #: The copies, ploidy, sizes and positions of dense loci that are in no block yet.
         self._waiting: list[tuple[np.ndarray, ...]] = []
         self._waiting_cells = 0
 
-    def add(self, part: Rows) -> None:
+    def add(self, part: Rows, share: float) -> None:
+        """`share` is how much of the source has been read with this part."""
         self._packed.add(part.packed)
         self._is_packed.append(part.dense_alleles == 0)
         if len(dense := np.flatnonzero(part.dense_alleles)):
+            self._require_room(part, share)
             # Copied, since a few rows would keep all the room that was set aside for them.
             self._waiting.append(
                 (part.copies.copy(), part.ploidy.copy(), part.dense_alleles[dense], self._n_loci + dense)
@@ -111,6 +118,17 @@ class Gatherer:
             self._waiting_cells = last.copies.size
         self._n_loci += len(part.dense_alleles)
         self._half_calls += part.half_calls
+
+    def _require_room(self, part: Rows, share: float) -> None:
+        self._dense_bytes += part.copies.nbytes + part.ploidy.nbytes
+        needed = DENSE_COPIES * self._dense_bytes
+        if needed > RESIDENT_SHARE * current().memory:  # Too much for a few odd loci: the rest will be alike.
+            require_memory(
+                needed / share,
+                "its multi-allelic, polyploid or fractional calls",
+                "give fewer loci, or only biallelic diploid ones, which can stay on disk.",
+                self._source,
+            )
 
     def _cut_blocks(self) -> list[DenseBlock]:
         if not self._waiting:
@@ -131,10 +149,13 @@ class Gatherer:
         return Calls(kind or marker_kind(blocks), blocks, (note,) * bool(self._half_calls))
 
 
-def gather(parts: Iterable[Rows], n_samples: int, kind: MarkerKind | None = None) -> Calls:
-    gatherer = Gatherer(n_samples)
+def gather(
+    parts: Iterable[Rows], n_loci: int, n_samples: int, source: str, kind: MarkerKind | None = None
+) -> Calls:
+    gatherer, done = Gatherer(n_samples, source), 0
     for part in parts:
-        gatherer.add(part)
+        done += len(part.dense_alleles)
+        gatherer.add(part, done / n_loci)
     return gatherer.calls(kind)
 
 

@@ -15,6 +15,7 @@ from genocarta.io.spool import Spool, pieces, release
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import map_blocks, spans
 from genocarta.runtime.phrases import counted
+from genocarta.runtime.resources import require_memory
 
 BLANK = 0
 #: Less text than this is split sooner by Python than a kernel is loaded.
@@ -22,6 +23,8 @@ KERNEL_CHARACTERS = 1 << 20
 #: Columns that may hold IDs or positions, whose many values would make every code of a large table wider.
 LABEL_COLUMNS = 8
 PIECE_CELLS = 1 << 20
+#: What Python takes to hold and parse one distinct cell.
+_TEXT_BYTES = 300
 #: What the codes show for a filled cell of a column that is held apart. No cell has a line end.
 _APART = "\n"
 
@@ -148,6 +151,9 @@ def _split_by_kernel(grid: Grid, n_labels: int, index: Index) -> tuple[np.ndarra
             narrow, kind, spool = spool.array().view(kind), codes.dtype, Spool(most * codes.itemsize)
             for _, piece in row_pieces(narrow):
                 spool.add(piece.astype(kind))
+        require_memory(
+            _TEXT_BYTES * len(index), "its distinct cells so far", "round its numbers.", grid.source
+        )
         spool.add(codes.astype(kind, copy=False))
         all_widths.append(widths)
         all_labels += labels

@@ -1,10 +1,12 @@
 """A large file as chunks that threads can read or inflate side by side."""
 
 import mmap
+import os
 import struct
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import deflate
 
@@ -16,8 +18,10 @@ _BGZF_HEADER = struct.Struct("<4s6x6sH")
 _BGZF_MARKS = (b"\x1f\x8b\x08\x04", b"\x06\x00BC\x02\x00")
 _BGZF_MAX_CONTENT = 1 << 16
 
-#: Call it, on any thread, to get the next bytes of the content.
-Chunk = Callable[[], bytes]
+
+class Chunk(NamedTuple):
+    read: Callable[[], bytes]  #: Gives the next bytes of the content, on any thread.
+    share: float  #: How much of the file has been read with it.
 
 
 def _inflate(path: Path, blocks: list[memoryview], skip: int) -> bytes:
@@ -46,7 +50,7 @@ def _bgzf_chunks(path: Path, content: memoryview, skip: int) -> list[Chunk] | No
         pending += size
         blocks += [block] if size else []
         if pending >= skip + CHUNK_BYTES or start == len(content):
-            chunks.append(partial(_inflate, path, blocks, skip))
+            chunks.append(Chunk(partial(_inflate, path, blocks, skip), start / len(content)))
             blocks, pending, skip = [], 0, 0
             release(content.obj)
     if size:  # Writers flush at line ends, so a cut between blocks would otherwise pass unseen.
@@ -60,17 +64,19 @@ def _read_at(path: Path, start: int) -> bytes:
         return stream.read(CHUNK_BYTES)
 
 
-def _streamed_chunks(path: Path, skip: int) -> Iterator[Chunk]:
+def _streamed_chunks(path: Path, skip: int, size: int) -> Iterator[Chunk]:
     with open_bytes(path) as stream:
         stream.read(skip)
         while content := stream.read(CHUNK_BYTES):
-            yield partial(bytes, content)
+            yield Chunk(partial(bytes, content), os.lseek(stream.fileno(), 0, os.SEEK_CUR) / size)
 
 
 def read_chunks(path: Path, skip: int) -> list[Chunk] | Iterator[Chunk]:
     """The content of a plain, gzip or BGZF file after its first `skip` bytes."""
+    size = path.stat().st_size
     if not is_compressed(path):
-        return [partial(_read_at, path, start) for start in range(skip, path.stat().st_size, CHUNK_BYTES)]
+        starts = range(skip, size, CHUNK_BYTES)
+        return [Chunk(partial(_read_at, path, at), min(1, (at + CHUNK_BYTES) / size)) for at in starts]
     with path.open("rb") as stream:
         content = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
-    return _bgzf_chunks(path, content, skip) or _streamed_chunks(path, skip)
+    return _bgzf_chunks(path, content, skip) or _streamed_chunks(path, skip, size)

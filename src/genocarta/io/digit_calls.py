@@ -32,7 +32,7 @@ def digit_cells(
     distinct = [
         "" if not cell.strip("0") or is_absent(cell, missing_code) else cell for cell in cells.distinct
     ]
-    calls = CallCells(cells.codes.T[:, :, None], distinct, error_at)
+    calls = CallCells(cells.codes.T[:, :, None], distinct, error_at, body.source)
     calls.refuse(
         [bool(cell) and not (cell.isascii() and cell.isdecimal()) for cell in distinct],
         "{!r} is not a genotype.",

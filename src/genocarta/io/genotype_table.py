@@ -70,7 +70,7 @@ def read_genotype_table(table: Table, options: Reading, ids: Sequence[str] | Non
     layout = find_layout(table, ids, options.orientation)
     chosen = table.columns.calls(layout.calls)
     codes = chosen.codes if layout.loci_in_rows else chosen.codes.T
-    cells = CallCells(codes[:, :, None], chosen.distinct, layout.error_at)
+    cells = CallCells(codes[:, :, None], chosen.distinct, layout.error_at, table.body.source)
     values = to_numbers(cells.distinct)
     is_list, is_text = np.zeros((2, len(values)), bool)
     for at in np.flatnonzero(np.isnan(values)).tolist():

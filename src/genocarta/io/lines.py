@@ -148,7 +148,7 @@ def _is_plain(content: bytes) -> bool:
 
 
 def _survey(chunk: Chunk) -> _Survey:
-    content = chunk()
+    content = chunk.read()
     text = np.frombuffer(content, np.uint8)
     breaks = np.flatnonzero((text == _NEWLINE) | (text == _RETURN) if b"\r" in content else text == _NEWLINE)
     following = text.take(np.add.outer(breaks, [1, 2]), mode="clip") * (breaks[:, None] + 2 < len(text))

@@ -57,7 +57,7 @@ def _genotypes(
         cause = f"at locus {loci.details()[locus].name}, {cause}"
         return grid.error(cause, hint=hint, row=row_of(locus, sample), sample=samples.ids[sample])
 
-    cells = CallCells(codes, distinct, error_at)
+    cells = CallCells(codes, distinct, error_at, grid.source)
     missing = {"0", "N", "-9", options.missing_code}
     meanings = [
         ["" if allele in missing or is_absent(allele, None) else allele for allele in call or [""]]

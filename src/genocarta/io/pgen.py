@@ -84,7 +84,7 @@ def read_pgen(path: Path) -> Genotypes:
                 _rows(reader, span, n_samples, alleles[span].max() > 2)
                 for span in track(chunks, f"Reading {path.name}", len(chunks))
             )
-            calls = gather(rows, n_samples)
+            calls = gather(rows, len(loci), n_samples, str(path))
     except RuntimeError as error:
         raise InputError(
             f"pgenlib cannot decode it ({str(error).strip()}).",

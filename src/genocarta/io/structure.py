@@ -84,7 +84,7 @@ def read_structure(grid: Grid, options: Reading) -> Genotypes:
         return body.error(cause, hint=hint, row=sample * shape.rows, sample=ids[sample])
 
     by_locus = codes.transpose(2, 0, 1, 3).reshape(n_loci, n_samples, shape.ploidy)
-    cells = CallCells(by_locus, chosen.distinct, error_at)
+    cells = CallCells(by_locus, chosen.distinct, error_at, grid.source)
     missing = options.missing_code or ("0" if _from_stacks(grid) else "-9")
     meanings = [["" if is_absent(cell, missing) else canonical(cell)] for cell in cells.distinct]
     cells.refuse(

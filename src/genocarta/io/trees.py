@@ -60,7 +60,7 @@ def read_tree_sequence(trees: Any, source: str = "the tree sequence") -> Genotyp
         rows.append(numbered_rows(by_node.take(members.T, axis=1).transpose(0, 2, 1)))
     loci = Loci.named(None, alleles, ["1"] * len(alleles), np.rint(trees.sites_position).astype(int))
     families = _populations(trees, trees.samples()[members[:, 0]])
-    return gather(rows, len(ids)).genotypes(ids, loci, families=families, source=source)
+    return gather(rows, len(alleles), len(ids), source).genotypes(ids, loci, families=families, source=source)
 
 
 def read_trees(path: Path) -> Genotypes:

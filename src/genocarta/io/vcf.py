@@ -61,12 +61,12 @@ def sample_ids(line: bytes, path: Path, place: str) -> tuple[str, ...]:
     return tuple(columns[FIXED_COLUMNS:])
 
 
-def _scan_chunk(n_samples: int, chunk: Chunk) -> tuple[bytes, scanner.Scan | None, bytes]:
-    """The end of a line begun earlier, the whole lines, and the start of one that ends later."""
-    content = chunk()
+def _scan_chunk(n_samples: int, chunk: Chunk) -> tuple[bytes, scanner.Scan | None, bytes, float]:
+    """The end of a line begun earlier, the whole lines, the start of the next, and the share read."""
+    content = chunk.read()
     first, last = content.find(b"\n") + 1, content.rfind(b"\n") + 1
     whole = scanner.scan(memoryview(content)[first:last], n_samples) if first else None
-    return content[:first], whole, content[last:]
+    return content[:first], whole, content[last:], chunk.share
 
 
 def _last_call_looks_cut(line: bytes) -> bool:
@@ -80,20 +80,21 @@ def _last_call_looks_cut(line: bytes) -> bool:
     return last[-1:].isdigit() and b":" not in last and ploidy(last) < lowest
 
 
-def _scans(header: _Header) -> Iterator[scanner.Scan]:
+def _scans(header: _Header) -> Iterator[tuple[scanner.Scan, float]]:
+    """Each with the share of the file that has been read."""
     n_samples, carried = len(header.ids), bytearray()
     chunks = read_chunks(header.path, header.size)
-    for head, whole, tail in map_blocks(
+    for head, whole, tail, share in map_blocks(
         partial(_scan_chunk, n_samples), chunks, f"Reading {header.path.name}"
     ):
         if whole is not None:
-            yield scanner.scan(bytes(carried + head), n_samples)
-            yield whole
+            yield scanner.scan(bytes(carried + head), n_samples), share
+            yield whole, share
             carried.clear()
         carried += tail
         if len(carried) > MAX_LINE_BYTES:
             raise line_too_long(header.path)
-    yield scanner.scan(bytes(carried), n_samples)
+    yield scanner.scan(bytes(carried), n_samples), 1
     if _last_call_looks_cut(bytes(carried)):
         raise InputError(
             "the file ends in the middle of a call.",
@@ -140,12 +141,12 @@ def no_calls(path: Path, format_keys: Sequence[str] | None) -> InputError:
 def read_vcf(path: Path) -> Genotypes:
     """Genotypes from the GT field. Biallelic haploid and diploid loci are packed, the rest dense."""
     header = _read_header(path)
-    gatherer, records, lines, with_gt = Gatherer(len(header.ids)), [], header.lines, False
-    for scan in _scans(header):
+    gatherer, records, lines, with_gt = Gatherer(len(header.ids), str(path)), [], header.lines, False
+    for scan, share in _scans(header):
         lines += scan.lines
         if scan.outcome != scanner.DONE:
             raise _fault(scan, header, lines + 1)
-        gatherer.add(scan.rows)
+        gatherer.add(scan.rows, share)
         records.append(scan.records)
         with_gt |= bool(scan.with_gt)
     if not with_gt:
