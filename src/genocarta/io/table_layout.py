@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import takewhile
 
 from genocarta.data.ids import numbered_ids
@@ -96,6 +97,12 @@ def _sample_columns(table: Table) -> list[int]:
     return sorted(labels)
 
 
+@lru_cache(1024)
+def _raw_alleles(ending: str) -> tuple[str, ...]:
+    """From the end of a column's name in a .raw: A, or A(/G)."""
+    return (*ending.removesuffix(")").split("(/"), UNKNOWN_ALLELE)[:2]
+
+
 def _by_samples(table: Table, ids: Sequence[str] | None) -> Layout:
     raw = columns.starts_with(table, columns.RAW_COLUMNS)
     labels = list(range(6)) if raw else _sample_columns(table)
@@ -111,9 +118,8 @@ def _by_samples(table: Table, ids: Sequence[str] | None) -> Layout:
     names = [table.names[at] or f"locus{locus + 1}" for locus, at in enumerate(calls)]
     alleles: list[tuple[str, ...]] | None = None
     if raw:
-        parts = [name.rpartition("_") for name in names]
-        names = [stem or end for stem, _, end in parts]
-        alleles = [(*end.removesuffix(")").split("(/"), UNKNOWN_ALLELE)[:2] for _, _, end in parts]
+        alleles = [_raw_alleles(name.rpartition("_")[2]) for name in names]
+        names = [name.rpartition("_")[0] or name.removeprefix("_") for name in names]
     group = group_column({at: table.names[at] for at in labels})
     notes = []
     if unused := markers if raw else [at for at in labels if at not in (key and key.position, group)]:
