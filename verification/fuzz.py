@@ -152,14 +152,14 @@ def check(name: str, path: Path) -> None:
 
 def fuzz(name: str, files: dict[str, bytes], cases: int, seed: int, keep: Path) -> Counter[str]:
     from genocarta import InputError
-    from genocarta.io import cells, chunks, matrix_text
+    from genocarta.io import chunks, matrix_text, splitting
 
     outcomes, seen = Counter[str](), set()
     for case in range(cases):
         rng = random.Random(f"{seed} {name} {case}")
         # Tiny files must take the paths of large ones too.
-        cells.KERNEL_CHARACTERS, chunks.CHUNK_BYTES = rng.choice([(1, 50), (1 << 20, 1 << 20)])
-        matrix_text.KERNEL_CHARACTERS = cells.KERNEL_CHARACTERS
+        splitting.KERNEL_CHARACTERS, chunks.CHUNK_BYTES = rng.choice([(1, 50), (1 << 20, 1 << 20)])
+        matrix_text.KERNEL_CHARACTERS = splitting.KERNEL_CHARACTERS
         target = rng.choice(list(files)) if case else None
         contents = {
             suffix: damaged(whole, rng) if suffix == target else whole for suffix, whole in files.items()

@@ -1,13 +1,13 @@
 import pytest
 
-from genocarta.io import call_cells, cells, chunks, lines, spool
+from genocarta.io import call_cells, cells, chunks, lines, splitting, spool
 
 
 @pytest.fixture
 def large_file_paths(monkeypatch):
     """Small files are read as large ones are: by kernels, in many pieces, and through temporary files."""
     for module, name, value in [
-        (cells, "KERNEL_CHARACTERS", 1),
+        (splitting, "KERNEL_CHARACTERS", 1),
         (cells, "PIECE_CELLS", 5000),
         (call_cells, "CHUNK_CELLS", 500),
         (chunks, "CHUNK_BYTES", 1001),

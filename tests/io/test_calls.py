@@ -5,6 +5,7 @@ import pytest
 import pyzstd
 
 from genocarta.io import calls, chunks
+from genocarta.io.rows import numbered_rows
 from genocarta.kernels.calls import NO_COPY, UNCALLED, TooManyAlleles, look_up, tally
 from genocarta.runtime.resources import using
 
@@ -71,7 +72,7 @@ def test_look_up_matches_indexing(shape, axes):
 
 
 def test_dense_calls_beyond_the_memory_are_refused_early():
-    part, taken = calls.numbered_rows(np.zeros((1000, 1000, 4), np.int8)), []
+    part, taken = numbered_rows(np.zeros((1000, 1000, 4), np.int8)), []
     with using(memory=100e6):
         said = message(calls.gather, (taken.append(1) or part for _ in range(1000)), 10**6, 1000, "x.vcf")
         assert len(calls.gather([part] * 16, 16_000, 1000, "x.vcf").blocks) > 1
@@ -90,8 +91,8 @@ def test_chunks_tell_how_much_has_been_read(tmp_path, monkeypatch, write):
 
 def test_scattered_dense_loci_are_gathered_into_full_blocks(monkeypatch):
     alleles = random_alleles(1, 50)
-    whole = calls.gather([calls.numbered_rows(alleles)], 40, 50, "x").blocks
+    whole = calls.gather([numbered_rows(alleles)], 40, 50, "x").blocks
     monkeypatch.setattr(calls, "BLOCK_CELLS", 100)
-    by_locus = calls.gather((calls.numbered_rows(locus[None]) for locus in alleles), 40, 50, "x").blocks
+    by_locus = calls.gather((numbered_rows(locus[None]) for locus in alleles), 40, 50, "x").blocks
     assert len(by_locus) == len(whole) == 2
     assert shares_by_locus(by_locus) == shares_by_locus(whole)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genocarta.io import cells, text
+from genocarta.io import splitting, text
 from genocarta.io.grid import Grid
 from genocarta.io.lines import Lines, read_lines
 from genocarta.kernels.decimals import parse_decimals
@@ -23,8 +23,8 @@ def test_the_kernel_splits_as_python_does(rows, separator):
     records = ["x" + (separator or "\t").join(row) for row in rows]
     grid = as_grid(records, separator)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cells, "KERNEL_CHARACTERS", 1)
-        found, widths = cells.split_cells(grid)
+        patch.setattr(splitting, "KERNEL_CHARACTERS", 1)
+        found, widths = splitting.split_cells(grid)
     split = [list(row[:width]) for row, width in zip(zip(*found, strict=True), widths, strict=True)]
     assert split == [[cell.strip() for cell in record.split(separator)] for record in records]
 
@@ -39,7 +39,7 @@ def test_long_rows_of_letters_and_words_under_many_ids(large_file_paths, seed, n
     )
     rows[words] = ["é" * (word % 5) + str(word) for word in rng.integers(max(n_words, 1), size=words.sum())]
     rows[:, 0] = [f"sample{row}" for row in range(300)]
-    found, _ = cells.split_cells(as_grid([(separator or " ").join(row) for row in rows], separator))
+    found, _ = splitting.split_cells(as_grid([(separator or " ").join(row) for row in rows], separator))
     assert list(found) == list(map(tuple, rows.T))
     assert found.codes.itemsize == 1 or n_words > 3
     for columns in (range(200), range(1, 200), [0, 5, 100]):
@@ -50,7 +50,7 @@ def test_long_rows_of_letters_and_words_under_many_ids(large_file_paths, seed, n
 
 def test_more_distinct_cells_than_the_first_table_has_room_for():
     row = [f"{number:09}" for number in range(120_000)]
-    found, _ = cells.split_cells(as_grid([" ".join(row)], None), 0)
+    found, _ = splitting.split_cells(as_grid([" ".join(row)], None), 0)
     assert [found.distinct[code] for code in found.codes[0]] == row
 
 
@@ -75,7 +75,7 @@ def test_long_decimals_and_other_cells():
 def test_one_huge_row_does_not_pad_all_the_others():
     records = ["," * 10_000, *["a"] * 10_000]
     grid = as_grid(records, ",")
-    assert "line 1: there are 10,001 cells where 1 are expected" in message(cells.split_cells, grid)
+    assert "line 1: there are 10,001 cells where 1 are expected" in message(splitting.split_cells, grid)
 
 
 @pytest.mark.parametrize(

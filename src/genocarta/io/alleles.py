@@ -9,7 +9,8 @@ import numpy as np
 
 from genocarta.data.loci import UNKNOWN_ALLELE
 from genocarta.io.call_cells import CallCells
-from genocarta.io.calls import Calls, packed_rows
+from genocarta.io.calls import Calls
+from genocarta.io.rows import packed_rows
 from genocarta.kernels.calls import (
     MAX_ALLELES,
     MAX_PLOIDY,

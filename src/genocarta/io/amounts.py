@@ -8,7 +8,8 @@ import numpy as np
 from genocarta.data.loci import UNKNOWN_ALLELES
 from genocarta.io.alleles import BAND_ALLELES
 from genocarta.io.call_cells import CallCells
-from genocarta.io.calls import Calls, dosage_rows, numbered_rows
+from genocarta.io.calls import Calls
+from genocarta.io.rows import dosage_rows, numbered_rows
 from genocarta.kernels.calls import UNCALLED
 from genocarta.runtime.options.reading import Reading
 

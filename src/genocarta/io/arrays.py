@@ -10,9 +10,10 @@ from genocarta.data.ids import numbered_ids
 from genocarta.data.loci import UNKNOWN_ALLELES, Loci
 from genocarta.io.amounts import read_amounts
 from genocarta.io.call_cells import CallCells
-from genocarta.io.calls import CHUNK_CELLS, Calls, gather, in_chunks, numbered_rows
+from genocarta.io.calls import Calls, gather
 from genocarta.io.matrix_text import is_matrix_in_memory, not_genotypes
 from genocarta.io.numbers import to_number
+from genocarta.io.rows import CHUNK_CELLS, in_chunks, numbered_rows
 from genocarta.kernels.calls import MAX_ALLELES, MAX_PLOIDY, NO_COPY, UNCALLED, Rows
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.reading import Reading

@@ -12,8 +12,9 @@ import numpy as np
 
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.loci import Loci, Locus, counted_first
-from genocarta.io.calls import Gatherer, in_chunks, numbered_rows
+from genocarta.io.calls import Gatherer
 from genocarta.io.chunks import read_chunks
+from genocarta.io.rows import in_chunks, numbered_rows
 from genocarta.io.text import COPY_AGAIN, MAX_LINE_BYTES, read_bytes
 from genocarta.io.vcf import MAX_HEADER_BYTES, no_calls, sample_ids
 from genocarta.kernels import bcf as records

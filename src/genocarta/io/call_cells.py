@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from genocarta.data.genotypes import MarkerKind
-from genocarta.io.calls import CHUNK_CELLS, READING_CALLS, Calls, gather
+from genocarta.io.calls import Calls, gather
 from genocarta.io.numbers import is_missing, is_number, to_number
+from genocarta.io.rows import CHUNK_CELLS, READING_CALLS
 from genocarta.io.spool import pieces
 from genocarta.kernels.calls import Rows, look_up
 from genocarta.runtime.errors import InputError

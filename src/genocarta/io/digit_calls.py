@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from genocarta.io.call_cells import CallCells, is_absent
-from genocarta.io.cells import split_cells
 from genocarta.io.grid import Grid
+from genocarta.io.splitting import split_cells
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted, loci
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from genocarta.data.distances import DistanceMatrix, require_room
+from genocarta.io.dialect import parse_grid
 from genocarta.io.filesets import suffix_of
 from genocarta.io.frames import cell_text, has_own_index, is_frame
 from genocarta.io.genotypes import holds_genotypes
-from genocarta.io.grid import parse_grid
 from genocarta.io.lines import Lines
 from genocarta.io.matrix_labels import PLINK_DISTANCES, companion_labels, own_labels, unlabelled_size
 from genocarta.io.matrix_text import WrittenMatrix, parse_matrix, starts_like_matrix

@@ -7,8 +7,9 @@ from genocarta.data.genotypes import Genotypes
 from genocarta.data.ids import Populations, numbered_within
 from genocarta.data.loci import Loci
 from genocarta.io.alleles import labelled_calls
+from genocarta.io.dialect import plain_grid
 from genocarta.io.digit_calls import digit_cells, split_digits
-from genocarta.io.grid import SAMPLED_LINES, Grid, plain_grid
+from genocarta.io.grid import SAMPLED_LINES, Grid
 from genocarta.io.lines import Lines
 from genocarta.runtime.options.reading import Reading
 from genocarta.runtime.phrases import counted, loci

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from genocarta.data.packed import pack
-from genocarta.io.calls import CHUNK_CELLS, READING_CALLS, packed_rows
 from genocarta.io.lines import Lines, read_lines
+from genocarta.io.rows import CHUNK_CELLS, READING_CALLS, packed_rows
 from genocarta.io.spool import Spool, pieces
 from genocarta.io.text import COPY_AGAIN, map_bytes, read_bytes
 from genocarta.kernels.calls import UNCALLED

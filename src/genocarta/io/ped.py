@@ -9,12 +9,14 @@ from genocarta.data.genotypes import Genotypes
 from genocarta.data.loci import Loci
 from genocarta.io.alleles import labelled_calls
 from genocarta.io.call_cells import CallCells, is_absent
-from genocarta.io.cells import Cells, split_cells
+from genocarta.io.cells import Cells
+from genocarta.io.dialect import plain_grid
 from genocarta.io.filesets import companion
-from genocarta.io.grid import Grid, commonest, plain_grid
+from genocarta.io.grid import Grid, commonest
 from genocarta.io.lines import read_lines
 from genocarta.io.locus_lines import Fields, list_loci, read_loci
 from genocarta.io.plink_samples import FAM_WIDTH, Samples, named_samples, read_samples
+from genocarta.io.splitting import split_cells
 from genocarta.io.text import COPY_AGAIN
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError

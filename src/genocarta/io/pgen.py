@@ -9,12 +9,13 @@ import numpy as np
 
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.loci import Loci
-from genocarta.io.calls import CHUNK_CELLS, gather, numbered_rows, packed_rows
+from genocarta.io.calls import gather
 from genocarta.io.extras import require
 from genocarta.io.locus_lines import read_loci
 from genocarta.io.plink import BIM, companions
 from genocarta.io.plink_samples import read_samples
-from genocarta.io.text import COPY_AGAIN, read_bytes, read_whole
+from genocarta.io.rows import CHUNK_CELLS, numbered_rows, packed_rows
+from genocarta.io.text import COPY_AGAIN, read_bytes
 from genocarta.kernels.calls import UNCALLED, Rows
 from genocarta.runtime import phrases
 from genocarta.runtime.errors import InputError
@@ -52,8 +53,8 @@ def _check_header(path: Path, n_loci: int, n_samples: int, pvar: Path, psam: Pat
         )
 
 
-def _allele_counts(pvar: Path, loci: Loci) -> np.ndarray:
-    if b"," not in read_whole(pvar).rpartition(b"#CHROM")[2]:  # Spares parsing every line.
+def _allele_counts(loci: Loci) -> np.ndarray:
+    if loci.listing and b"," not in loci.listing.lines:  # Spares parsing every line.
         return np.full(len(loci), 2)
     return np.array([len(locus.alleles) for locus in loci.details()])
 
@@ -75,7 +76,7 @@ def read_pgen(path: Path) -> Genotypes:
     samples, loci = read_samples(psam), read_loci(pvar, BIM)
     n_samples = len(samples.ids)
     _check_header(path, len(loci), n_samples, pvar, psam)
-    alleles = _allele_counts(pvar, loci)
+    alleles = _allele_counts(loci)
     offsets = np.r_[0, np.cumsum(alleles)].astype(np.uintp) if alleles.max() > 2 else None
     chunks = spans(len(loci), max(1, CHUNK_CELLS // n_samples))
     try:

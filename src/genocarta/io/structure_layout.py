@@ -7,10 +7,11 @@ from itertools import chain, groupby, takewhile
 
 import numpy as np
 
-from genocarta.io.cells import BLANK, Cells, respooled, row_pieces, split_cells, wrong_width
+from genocarta.io.cells import BLANK, Cells, respooled, row_pieces
 from genocarta.io.grid import SAMPLED_LINES, Grid, commonest
 from genocarta.io.id_column import names_groups, names_ids, plain_name
 from genocarta.io.numbers import is_missing, is_number, mostly_numbers
+from genocarta.io.splitting import split_cells, wrong_width
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted, loci
 

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 
-from genocarta.io.cells import BLANK, Cells, row_pieces, split_cells, wrong_width
+from genocarta.io.cells import BLANK, Cells, row_pieces
+from genocarta.io.dialect import parse_grid
 from genocarta.io.frames import frame_cells, is_frame
-from genocarta.io.grid import Grid, commonest, no_data, parse_grid
+from genocarta.io.grid import Grid, commonest, no_data
 from genocarta.io.header import find_header
 from genocarta.io.lines import Lines, read_lines
 from genocarta.io.numbers import is_number, to_numbers, unreadable
+from genocarta.io.splitting import require_room_for_texts, split_cells, wrong_width
 from genocarta.io.text import read_bytes
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted, listed
@@ -141,6 +143,7 @@ def to_table(
     if not len(body):
         raise grid.error("has a header and no rows.", hint="check that this is the file you meant.")
 
+    require_room_for_texts(len(header), grid)
     cells, lengths = split_cells(body)
     widths, is_filled = _extents(cells)
     width = max(len(header), commonest(widths.tolist()))

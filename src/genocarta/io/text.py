@@ -99,7 +99,7 @@ def require_text_limits(path: Path, size: int, lines: int, longest_line: int) ->
         )
 
 
-def read_whole(path: Path) -> bytes:
+def _read_whole(path: Path) -> bytes:
     """The bytes of a text file that keeps within the limits."""
     parts, size, lines, line = [], 0, 0, 0
     with open_bytes(path) as stream:
@@ -143,4 +143,4 @@ def decode(content: bytes, path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
-    return decode(read_whole(path), path)
+    return decode(_read_whole(path), path)

@@ -6,12 +6,12 @@ from typing import Any
 
 from genocarta.data.genotypes import Genotypes
 from genocarta.io import table_columns
+from genocarta.io.dialect import parse_grid
 from genocarta.io.filesets import GENEPOP_SUFFIXES, suffix_of
 from genocarta.io.frames import is_frame
 from genocarta.io.fstat import read_fstat, starts_like_fstat
 from genocarta.io.genepop import first_pop_line, read_genepop
 from genocarta.io.genotype_table import read_genotype_table
-from genocarta.io.grid import parse_grid
 from genocarta.io.lines import read_lines
 from genocarta.io.matrix_text import is_matrix_in_memory, not_genotypes, starts_like_matrix
 from genocarta.io.naming import SheetIds

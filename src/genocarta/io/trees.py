@@ -9,8 +9,9 @@ import numpy as np
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.ids import Populations
 from genocarta.data.loci import Loci, counted_first
-from genocarta.io.calls import CHUNK_CELLS, gather, numbered_rows
+from genocarta.io.calls import gather
 from genocarta.io.extras import require
+from genocarta.io.rows import CHUNK_CELLS, numbered_rows
 from genocarta.io.text import COPY_AGAIN
 from genocarta.kernels.calls import NO_COPY
 from genocarta.runtime.errors import InputError

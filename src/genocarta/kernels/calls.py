@@ -1,6 +1,7 @@
 """From the alleles of calls to the rows of blocks."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -24,6 +25,15 @@ class Rows:
     ploidy: np.ndarray
     dense_alleles: np.ndarray  #: Each locus's rows of `copies`; 0 if it is packed.
     half_calls: int = 0
+
+    @classmethod
+    def filled(
+        cls, packed: np.ndarray, copies: np.ndarray, ploidy: np.ndarray, sizes: np.ndarray, half_calls: int
+    ) -> Self:
+        """From arrays with room to spare, which is let go."""
+        n_dense = np.count_nonzero(sizes)
+        packed, copies, ploidy = packed[: len(sizes) - n_dense], copies[: sizes.sum()], ploidy[:n_dense]
+        return cls(packed.copy(), copies.copy(), ploidy.copy(), sizes.copy(), int(half_calls))
 
 
 @kernel
@@ -163,6 +173,5 @@ def tally(alleles: np.ndarray, beyond: int, *, as_labels: bool = False) -> tuple
     half_calls = _tally(alleles, beyond, as_labels, packed, copies, ploidy, sizes, seen, codes)
     if half_calls < 0:
         raise TooManyAlleles(-1 - half_calls)
-    n_dense = np.count_nonzero(sizes)
-    rows = Rows(packed[: n_loci - n_dense], copies[: sizes.sum()], ploidy[:n_dense], sizes, half_calls)
+    rows = Rows.filled(packed, copies, ploidy, sizes, half_calls)
     return rows, seen[: np.maximum(sizes, 2).sum() * as_labels].copy()

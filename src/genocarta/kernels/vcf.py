@@ -248,11 +248,5 @@ def scan(lines: bytes | memoryview, n_samples: int) -> Scan:
         lines=int(tally[LINES]),
         with_gt=int(tally[WITH_GT]),
         records=records[: tally[RECORD_BYTES]].tobytes(),
-        rows=Rows(
-            packed[: tally[PACKED]],
-            copies[: tally[ALLELES]],
-            ploidy[: tally[DENSE]],
-            sizes[: tally[LOCI]],
-            int(tally[HALF_CALLS]),
-        ),
+        rows=Rows.filled(packed, copies, ploidy, sizes[: tally[LOCI]], tally[HALF_CALLS]),
     )
