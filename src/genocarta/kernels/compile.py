@@ -10,10 +10,13 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import caching, event
-from numba.core.runtime import rtsys
 
 from genocarta.kernels.vectors import VECTOR_BYTES
 from genocarta.runtime.progress import notice
+
+#: Letting sums be regrouped is what lets them be vectorised; NaN and infinity keep their meaning.
+#: Kernels are handed every array that they use, so they do without numba's memory management.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}, "_nrt": False}
 
 
 @cache
@@ -24,11 +27,10 @@ def _checksum_of_kernels() -> int:
 class _MachineCode(caching.FunctionCache):
     """numba's cache, without first loading the compiler's registries and SciPy: a third of start-up.
 
-    Compiled code needs only the run-time library. After a miss, compiling loads the rest for itself.
+    Compiled code needs neither. After a miss, compiling loads them for itself.
     """
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)
 
@@ -39,8 +41,7 @@ class _MachineCode(caching.FunctionCache):
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first use and cache on disk. Kernels release the GIL; `map_blocks` threads them."""
-    # Letting sums be regrouped is what lets them be vectorised; NaN and infinity keep their meaning.
-    compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     # With no folder that can be written to, each run compiles afresh.
     with suppress(RuntimeError):
         compiled._cache = _MachineCode(function)
@@ -49,12 +50,7 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """A helper that is compiled into each kernel that calls it."""
-    return numba.njit(inline="always")(function)
-
-
-def helper(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Like `inlined`, and quicker to compile where it is called many times: LLVM does the inlining."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
 def aligned_zeros(size: int, dtype: Any) -> np.ndarray:

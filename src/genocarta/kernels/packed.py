@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from genocarta.kernels.compile import aligned_zeros, helper, kernel
+from genocarta.kernels.compile import aligned_zeros, inlined, kernel
 from genocarta.kernels.tiles import TILE_LOCI, fill_tile, new_tile, tile_positions, whole_tiles
 from genocarta.kernels.vectors import (
     FLOAT_LANES,
@@ -114,7 +114,7 @@ def pool(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray, labels: np.n
     return totals
 
 
-@helper
+@inlined
 def _meaning_of(words: Any, low_bits: Any, meaning: np.ndarray) -> Any:
     """In each lane, the value of the code that starts at the bit set in `low_bits`."""
     low, high = bit_and(words, low_bits), bit_and(words, add(low_bits, low_bits))
@@ -122,7 +122,7 @@ def _meaning_of(words: Any, low_bits: Any, meaning: np.ndarray) -> Any:
     return where(high, if_high, where(low, splat(meaning[1]), splat(meaning[0])))
 
 
-@helper
+@inlined
 def _sixteen_calls(source: np.ndarray, samples: np.ndarray, first: int, adjacent: bool) -> np.uint32:
     word = np.int64(0)
     if adjacent:

@@ -6,7 +6,7 @@ buckets, and Z times the result is a look-up in a table of 256 rows.
 
 import numpy as np
 
-from genocarta.kernels.compile import aligned_zeros, helper, kernel
+from genocarta.kernels.compile import aligned_zeros, inlined, kernel
 from genocarta.kernels.tiles import TILE_LOCI, fill_tile, new_tile, tile_positions, whole_tiles
 from genocarta.kernels.vectors import FLOAT_LANES, add, load, multiply, splat, store
 
@@ -14,7 +14,7 @@ from genocarta.kernels.vectors import FLOAT_LANES, add, load, multiply, splat, s
 TABLE = (256 + 11) * FLOAT_LANES
 
 
-@helper
+@inlined
 def _table_rows(word: np.uint32) -> tuple[np.int64, ...]:
     bits = np.int64(word)
     return (
@@ -25,7 +25,7 @@ def _table_rows(word: np.uint32) -> tuple[np.int64, ...]:
     )
 
 
-@helper
+@inlined
 def _fill_buckets(tile: np.ndarray, vectors: np.ndarray, tables: np.ndarray) -> None:
     for offset in range(0, len(tables), FLOAT_LANES):
         store(tables, offset, splat(np.float32(0)))
@@ -40,7 +40,7 @@ def _fill_buckets(tile: np.ndarray, vectors: np.ndarray, tables: np.ndarray) -> 
         store(tables, d, add(at_d, row))
 
 
-@helper
+@inlined
 def _sum_buckets(tables: np.ndarray, values: np.ndarray, loadings: np.ndarray) -> None:
     """A row of `loadings` for each locus of the tile."""
     zero = splat(np.float32(0))
@@ -58,13 +58,13 @@ def _sum_buckets(tables: np.ndarray, values: np.ndarray, loadings: np.ndarray) -
         store(loadings, (pair + 1) * FLOAT_LANES, odd)
 
 
-@helper
+@inlined
 def _of_nibble(values: np.ndarray, loadings: np.ndarray, pair: int, nibble: int) -> object:
     even = multiply(load(loadings, pair * FLOAT_LANES), splat(values[pair, nibble & 3]))
     return add(even, multiply(load(loadings, (pair + 1) * FLOAT_LANES), splat(values[pair + 1, nibble >> 2])))
 
 
-@helper
+@inlined
 def _fill_tables(values: np.ndarray, loadings: np.ndarray, tables: np.ndarray) -> None:
     """What each four loci add to a sample with each byte."""
     for table in range(4):

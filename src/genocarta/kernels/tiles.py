@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from genocarta.kernels.compile import aligned_zeros, helper, kernel
+from genocarta.kernels.compile import aligned_zeros, inlined, kernel
 from genocarta.kernels.vectors import (
     FLOAT_LANES,
     bit_and,
@@ -42,7 +42,7 @@ def whole_tiles(values: np.ndarray) -> np.ndarray:
     return padded
 
 
-@helper
+@inlined
 def _swapped(upper: Any, lower: Any, bits: int) -> tuple[Any, Any]:
     """In each run of twice `bits`, the high half of `upper` changes places with the low half of `lower`."""
     shift, low_halves = splat(np.uint32(bits)), splat(np.uint32(0xFFFFFFFF // ((1 << bits) + 1)))
@@ -50,7 +50,7 @@ def _swapped(upper: Any, lower: Any, bits: int) -> tuple[Any, Any]:
     return bit_xor(upper, shift_left(change, shift)), bit_xor(lower, change)
 
 
-@helper
+@inlined
 def _transposed(four: tuple[Any, ...], bits: int) -> tuple[Any, ...]:
     """Four rows as 4 x 4 matrices with entries of this many `bits`."""
     (a, c), (b, d) = _swapped(four[0], four[2], 2 * bits), _swapped(four[1], four[3], 2 * bits)
@@ -58,21 +58,21 @@ def _transposed(four: tuple[Any, ...], bits: int) -> tuple[Any, ...]:
     return a, b, c, d
 
 
-@helper
+@inlined
 def _words(packed: np.ndarray, rows: np.ndarray, locus: int, word: int) -> Any:
     if locus >= len(rows):
         return splat(np.uint32(0x55555555))
     return load_as_uint32(packed, rows[locus] * packed.shape[1] + 4 * word)
 
 
-@helper
+@inlined
 def _every_fourth(packed: np.ndarray, rows: np.ndarray, first: int, word: int) -> tuple[Any, ...]:
     a, b = _words(packed, rows, first, word), _words(packed, rows, first + 4, word)
     c, d = _words(packed, rows, first + 8, word), _words(packed, rows, first + 12, word)
     return _transposed((a, b, c, d), 8)
 
 
-@helper
+@inlined
 def _store_four(tile: np.ndarray, start: int, width: int, four: tuple[Any, ...]) -> None:
     a, b, c, d = _transposed(four, 2)
     store(tile, start, a)
