@@ -1,14 +1,18 @@
 import gzip
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from genocarta import read_genotypes
+from genocarta.data.mapped import FileRows
 from genocarta.io import chunks
 from genocarta.io.lines import read_lines
+from genocarta.runtime.resources import using
 
-from tables import message, shares, written
+from support import spatial_calls, write_plink
+from tables import counted, message, shares, written
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -34,6 +38,16 @@ def test_a_file_that_shrinks_is_refused(tmp_path):
     lines = read_lines(written(tmp_path, "a\nb\n"))
     written(tmp_path, "")
     assert "changed while it was being read" in message(list, lines)
+
+
+def test_a_large_compressed_bed_is_inflated_to_disk(tmp_path):
+    bed = Path(write_plink(tmp_path / "calls", spatial_calls(30, 2000)[0])).with_suffix(".bed")
+    expected = counted(read_genotypes(bed))
+    bed.write_bytes(gzip.compress(bed.read_bytes()))
+    with using(memory=10_000):
+        genotypes = read_genotypes(bed)
+    assert all(isinstance(block.store, FileRows) for block in genotypes.blocks)
+    assert np.array_equal(counted(genotypes), expected, equal_nan=True)
 
 
 def by_samples(calls, label, spellings, head=""):

@@ -19,7 +19,7 @@ from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import map_blocks
 from genocarta.runtime.resources import require_memory
 
-BATCH_BYTES = 1 << 20
+BATCH_BYTES = 1 << 19
 #: Text that had to be inflated or rewritten moves to a temporary file beyond this size.
 HELD_BYTES = 1 << 25
 #: Zeros after a batch, so that a kernel may load a whole vector from any byte of it.

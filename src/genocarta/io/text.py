@@ -12,6 +12,7 @@ import numpy as np
 from zlib_ng import gzip_ng, zlib_ng
 
 from genocarta.io.extras import require
+from genocarta.io.spool import Spool
 from genocarta.runtime.errors import InputError
 
 GZIP_MAGIC, ZSTD_MAGIC = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
@@ -19,6 +20,7 @@ COMPRESSED_SUFFIXES = (".gz", ".bgz", ".zst")
 MAX_LINE_BYTES = 1 << 27
 #: Of any text file but a VCF.
 MAX_TEXT_BYTES, MAX_TEXT_LINES = 1 << 32, 200_000_000
+_PART_BYTES = 1 << 22
 COPY_AGAIN = "the file is truncated or was edited; copy or export it again."
 
 
@@ -83,9 +85,16 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
 
 def map_bytes(path: Path, limit: int) -> np.ndarray:
     """A binary file that is not empty: mapped, or if it is compressed inflated up to `limit` bytes."""
-    if is_compressed(path):
-        return np.frombuffer(read_bytes(path, limit), np.uint8)
-    return np.asarray(np.memmap(path, np.uint8, "r"))
+    if not is_compressed(path):
+        return np.asarray(np.memmap(path, np.uint8, "r"))
+    spool = Spool(limit)
+    with open_bytes(path) as stream:
+        while part := stream.read(min(limit, _PART_BYTES)):
+            spool.add(np.frombuffer(part, np.uint8))
+            limit -= len(part)
+    content = spool.array()
+    content.flags.writeable = False
+    return content
 
 
 def require_text_limits(path: Path, size: int, lines: int, longest_line: int) -> None:
