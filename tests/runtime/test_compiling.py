@@ -1,6 +1,7 @@
 """First and later runs, each in a new process, from a copy of the package that nothing has compiled."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -62,3 +63,21 @@ def test_an_install_with_nowhere_to_keep_its_code_runs_on_a_generic_processor(in
     assert scores(install, "out") == pytest.approx(
         genocarta.pca(install / "calls.bed").map.coordinates, abs=1e-4
     )
+
+
+def test_processors_that_share_an_install_never_write_the_same_file(install):
+    def compiled_by(out, **settings):
+        shutil.rmtree(install / "genocarta/kernels/__pycache__", ignore_errors=True)
+        messages(start(install, out, **settings))
+        return {path.name for path in install.rglob("*.nb[ic]")}
+
+    own, generic = compiled_by("a"), compiled_by("b", NUMBA_CPU_NAME="generic")
+    assert len(own) == len(generic) > 0 and not own & generic
+
+
+def test_no_room_for_compiled_code_does_not_stop_a_run(install):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))  # Each kernel is larger.
+
+    command = [sys.executable, "-c", "import genocarta; print(len(genocarta.pca('calls.bed').map.ids))"]
+    assert subprocess.check_output(command, cwd=install, preexec_fn=limit_files, text=True) == "20\n"

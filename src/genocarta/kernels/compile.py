@@ -1,5 +1,6 @@
 """The one place that sets numba's options."""
 
+import hashlib
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,18 +26,27 @@ def _checksum_of_kernels() -> int:
 
 
 class _MachineCode(caching.FunctionCache):
-    """numba's cache, without first loading the compiler's registries and SciPy: a third of start-up.
+    """numba's cache on disk, made quick to load and safe for many first runs at once."""
 
-    Compiled code needs neither. After a miss, compiling loads them for itself.
-    """
+    def _file_for(self, signature: Any, codegen: Any) -> Any:
+        """numba would number the variants of a kernel, and two processes can take the same number.
+
+        It also watches only the kernel's own source, and not what that takes in from other files.
+        """
+        variant = repr((signature, codegen.magic_tuple(), numba.__version__, _checksum_of_kernels()))
+        name = f"{self._impl.filename_base}.{hashlib.sha256(variant.encode()).hexdigest()[:16]}"
+        return caching.IndexDataCacheFile(self.cache_path, name, source_stamp=None)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+        # numba would first load the compiler's registries and SciPy, which is a third of start-up.
+        stored = self._file_for(sig, target_context.codegen()).load(key=None)
+        return stored and self._impl.rebuild(target_context, stored)
 
-    def _index_key(self, sig: Any, codegen: Any) -> Any:
-        # numba watches only a kernel's own file, and would keep code that it took in from an older one.
-        return (*super()._index_key(sig, codegen), _checksum_of_kernels())
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # A full disk or quota costs only the next run's time.
+            if self._impl.check_cachable(data):
+                self._impl.locator.ensure_cache_path()
+                self._file_for(sig, data.codegen).save(None, self._impl.reduce(data))
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
