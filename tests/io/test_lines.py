@@ -9,6 +9,7 @@ from genocarta import read_genotypes
 from genocarta.data.mapped import FileRows
 from genocarta.io import chunks
 from genocarta.io.lines import read_lines
+from genocarta.io.locus_lines import Fields, list_loci
 from genocarta.runtime.resources import using
 
 from support import spatial_calls, write_plink
@@ -48,6 +49,18 @@ def test_a_large_compressed_bed_is_inflated_to_disk(tmp_path):
         genotypes = read_genotypes(bed)
     assert all(isinstance(block.store, FileRows) for block in genotypes.blocks)
     assert np.array_equal(counted(genotypes), expected, equal_nan=True)
+
+
+@pytest.mark.parametrize("third", ["T", "T,T"])
+@pytest.mark.parametrize("listed", ["1 u 0 5\n\n1  v 0 6 \n2 w 0 7\n", "1\tu u\t5\n1\tv\t6\t\n2\tw\t7"])
+def test_the_loci_of_a_ped_are_saved_with_their_alleles(tmp_path, listed, third):
+    written(tmp_path, listed, "a.map")
+    path = written(tmp_path, f"f a 0 0 0 0 A G C C 0 0\nf b 0 0 0 0 A {third} C C 0 0\n", "a.ped")
+    loci = read_genotypes(path).loci
+    assert [locus.alleles for locus in loci.details()] == [("A", "G", third), ("C", "."), (".", ".")]
+    assert (loci.listing is None) == ("," in third)
+    if loci.listing:
+        assert list_loci(loci.listing.lines, Fields(**loci.listing.fields), path).details() == loci.details()
 
 
 def by_samples(calls, label, spellings, head=""):

@@ -4,19 +4,19 @@ import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from genocarta.data.genotypes import Genotypes
-from genocarta.data.loci import Loci, Locus, counted_first
 from genocarta.io.calls import Gatherer
 from genocarta.io.chunks import read_chunks
+from genocarta.io.locus_lines import list_loci
 from genocarta.io.rows import in_chunks, numbered_rows
 from genocarta.io.text import COPY_AGAIN, MAX_LINE_BYTES, read_bytes
-from genocarta.io.vcf import MAX_HEADER_BYTES, no_calls, sample_ids
+from genocarta.io.vcf import MAX_HEADER_BYTES, RECORD, no_calls, sample_ids
 from genocarta.kernels import bcf as records
 from genocarta.kernels.calls import MAX_ALLELES, MAX_PLOIDY, UNCALLED, Rows, look_up, tally
 from genocarta.runtime.errors import InputError
@@ -45,7 +45,7 @@ def _dictionary(text: bytes, kinds: bytes, *first: bytes) -> dict[int, str]:
         if name := re.search(rb"(?:^|,)ID=([^,>]+)", entry):
             index = re.search(rb",IDX=(\d{1,8})>\s*$", entry)
             numbers.setdefault(name[1], int(index[1]) if index else len(numbers))
-    return {number: name.decode(errors="replace") for name, number in numbers.items()}
+    return {number: name.decode(errors="replace").expandtabs(1) for name, number in numbers.items()}
 
 
 def _read_header(path: Path) -> _Header:
@@ -133,31 +133,28 @@ def _rows(walk: records.Walk, header: _Header) -> Iterator[Rows]:
         yield from _rows_of_run(values.reshape(stop - start, n_samples, -1), table[:, start:stop], header)
 
 
-def _details(names: bytes, positions: np.ndarray) -> list[Locus]:
-    rows = (line.split("\t") for line in names.decode(errors="replace").split("\n"))
-    return [
-        Locus(name or ".", position, counted_first(alleles))
-        for position, (name, *alleles) in zip(positions.tolist(), rows, strict=False)
-    ]
+def _locus_lines(walk: records.Walk, header: _Header) -> bytes:
+    """CHROM to FILTER, as in a VCF."""
+    contigs, positions, _, failed = walk.table[: records.FAILED + 1]
+    columns = (
+        map(header.contigs.__getitem__, contigs.tolist()),
+        (positions.astype(np.int32) + 1).tolist(),
+        walk.names.decode(errors="replace").split("\n"),
+        map((".", "FAIL").__getitem__, (failed > 0).tolist()),
+    )
+    rows = zip(*columns, strict=False)
+    return "".join([f"{contig}\t{at}\t{names}\t.\t{mark}\n" for contig, at, names, mark in rows]).encode()
 
 
 def read_bcf(path: Path) -> Genotypes:
     header = _read_header(path)
-    keys_met, tables, names = np.zeros(max(header.keys) + 1, bool), [], []
+    keys_met, lines = np.zeros(max(header.keys) + 1, bool), []
     gatherer, walks = Gatherer(len(header.ids), str(path)), _walks(header, keys_met)
     for (walk, share), coded in map_blocks(lambda each: (each, list(_rows(each[0], header))), walks):
         for rows in coded:
             gatherer.add(rows, share)
-        tables.append(walk.table[: records.FAILED + 1])
-        names.append(walk.names)
+        lines.append(_locus_lines(walk, header))
     keys = [header.keys.get(number, "") for number in np.flatnonzero(keys_met).tolist()]
     if "GT" not in keys:
-        raise no_calls(path, keys if any(table.size for table in tables) else None)
-    contigs, positions, _, failed = np.concatenate(tables, axis=1)
-    positions = positions.astype(np.int32) + 1
-    used, which = np.unique(contigs, return_inverse=True)
-    details = partial(_details, b"".join(names), positions)
-    loci = Loci.on(
-        [header.contigs[number] for number in used.tolist()], which, details, failed > 0, positions
-    )
-    return gatherer.calls().genotypes(header.ids, loci, source=str(path))
+        raise no_calls(path, keys if any(lines) else None)
+    return gatherer.calls().genotypes(header.ids, list_loci(b"".join(lines), RECORD, path), source=str(path))

@@ -1,12 +1,14 @@
 """PLINK's text formats: a .ped with its .map, and a .tped with its .tfam. Alleles are labels."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from operator import add
 from pathlib import Path
 
 import numpy as np
 
 from genocarta.data.genotypes import Genotypes
-from genocarta.data.loci import Loci
+from genocarta.data.loci import Listing, Loci
 from genocarta.io.alleles import labelled_calls
 from genocarta.io.call_cells import CallCells, is_absent
 from genocarta.io.cells import Cells
@@ -24,6 +26,7 @@ from genocarta.runtime.options.reading import Reading
 
 #: With and without centimorgans.
 MAP = (Fields(width=4, position=3), Fields(width=3, position=2))
+_BLANK = bytes(range(33))
 
 
 def _calls(
@@ -46,6 +49,18 @@ def _calls(
     return calls.codes.reshape(len(grid), count, -1), calls.distinct
 
 
+def _with_alleles(loci: Loci, alleles: Sequence[tuple[str, ...]]) -> Loci:
+    """Their lines gain the alleles as in a .bim, so that they are saved without being parsed."""
+    labelled, each_locus = loci.with_alleles(alleles), list(alleles)
+    endings = {own: f"\t{','.join((own[0], *own[2:]))}\t{own[1]}\n".encode() for own in set(each_locus)}
+    if loci.listing is None or any("," in allele for own in endings for allele in own):
+        return labelled
+    lines = filter(None, (line.rstrip(_BLANK) for line in loci.listing.lines.split(b"\n")))
+    width = loci.listing.fields["width"]
+    fields = loci.listing.fields | {"width": width + 2, "counted": width, "other": width + 1}
+    return replace(labelled, listing=Listing(b"".join(map(add, lines, map(endings.get, each_locus))), fields))
+
+
 def _genotypes(
     grid: Grid,
     codes: np.ndarray,
@@ -66,7 +81,7 @@ def _genotypes(
         for call in (list(cell) if codes.shape[2] == 1 else [cell] for cell in cells.distinct)
     ]
     calls, alleles = labelled_calls(cells, meanings)
-    return samples.with_calls(calls, loci.with_alleles(alleles), grid.source)
+    return samples.with_calls(calls, _with_alleles(loci, alleles), grid.source)
 
 
 def read_ped(path: Path, options: Reading) -> Genotypes:

@@ -20,7 +20,7 @@ from genocarta.runtime.parallel import map_blocks
 FIXED_COLUMNS = 9
 MAX_HEADER_BYTES, MAX_HEADER_LINES = 1 << 30, 10_000_000  # A draft genome has a line for every contig.
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
-_RECORD = Fields(width=7, position=1, name=2, other=3, counted=4, filter=6)
+RECORD = Fields(width=7, position=1, name=2, other=3, counted=4, filter=6)
 
 
 @dataclass(frozen=True)
@@ -152,5 +152,5 @@ def read_vcf(path: Path) -> Genotypes:
     if not with_gt:
         cells = header.first_locus.decode(errors="replace").split("\t")
         raise no_calls(path, cells[FIXED_COLUMNS - 1].split(":") if len(cells) >= FIXED_COLUMNS else None)
-    loci = list_loci(b"".join(records), _RECORD, path, header.lines + 1)
+    loci = list_loci(b"".join(records), RECORD, path, header.lines + 1)
     return gatherer.calls().genotypes(header.ids, loci, source=str(path))

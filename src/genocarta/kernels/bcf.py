@@ -12,7 +12,7 @@ CONTIG, POSITION, ALLELES, FAILED, VALUE_BYTES, PLOIDY = range(6)
 RECORDS, CONSUMED, NAME_BYTES, CALL_BYTES = range(4)
 #: Two lengths, then contig, position, length, quality and two words of counts.
 FIXED_BYTES = 32
-TAB, NEWLINE, SPACE = b"\t\n "
+TAB, NEWLINE, SPACE, COMMA, DOT = b"\t\n ,."
 
 
 @kernel
@@ -65,20 +65,25 @@ def _walk(
         if counts & 0xFFFFFF != n_samples:
             return False
         at += FIXED_BYTES
-        for field in range(record[ALLELES] + 2):  # The ID, each allele, and the filters.
-            start, at, _ = _typed(data, at, middle, once)
+        written = tally[NAME_BYTES]
+        for field in range(max(record[ALLELES], 2) + 1):  # The ID and each allele.
+            start = at
+            if field <= record[ALLELES]:
+                start, at, _ = _typed(data, at, middle, once)
             if at > middle:
                 return False
-            written = tally[NAME_BYTES]
-            if field > record[ALLELES]:
-                names[written - 1] = NEWLINE
-                for byte in data[start:at]:
-                    record[FAILED] |= byte  # PASS is always number 0.
-            else:
-                for byte in range(at - start):
-                    names[written + byte] = max(data[start + byte], SPACE)
-                names[written + at - start] = TAB
-                tally[NAME_BYTES] += at - start + 1
+            for byte in range(at - start):
+                names[written + byte] = max(data[start + byte], SPACE)
+            written += at - start
+            if at == start and field <= 2:
+                names[written], written = DOT, written + 1
+            names[written], written = TAB if field < 2 else COMMA, written + 1
+        names[written - 1], tally[NAME_BYTES] = NEWLINE, written
+        start, at, _ = _typed(data, at, middle, once)
+        if at > middle:
+            return False
+        for byte in data[start:at]:
+            record[FAILED] |= byte  # PASS is always number 0.
         at = middle
         for _ in range(counts >> 24):
             start, at, size = _typed(data, at, end, once)
@@ -106,7 +111,7 @@ class Walk:
     sound: bool
     consumed: int
     table: np.ndarray  #: A row for each of CONTIG to PLOIDY, and a column for each record.
-    names: bytes  #: A line for each record: its ID and alleles, between tabs.
+    names: bytes  #: A line for each record: ID, REF and ALT, as in a VCF.
     calls: np.ndarray  #: The bytes of GT, record after record.
 
 
