@@ -13,7 +13,7 @@ import deflate
 from genocarta.io.spool import release
 from genocarta.io.text import damaged_stream, is_compressed, open_bytes
 
-CHUNK_BYTES = 1 << 21
+CHUNK_BYTES = 1 << 22
 _BGZF_HEADER = struct.Struct("<4s6x6sH")
 _BGZF_MARKS = (b"\x1f\x8b\x08\x04", b"\x06\x00BC\x02\x00")
 _BGZF_MAX_CONTENT = 1 << 16
