@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from genocarta.data.packed import pack
-from genocarta.io.plink import MAGIC
+from genocarta.io.formats.plink import MAGIC
 from genocarta.runtime.parallel import map_blocks, spans
 from genocarta.runtime.resources import using
 

@@ -152,7 +152,9 @@ def check(name: str, path: Path) -> None:
 
 def fuzz(name: str, files: dict[str, bytes], cases: int, seed: int, keep: Path) -> Counter[str]:
     from genocarta import InputError
-    from genocarta.io import chunks, matrix_text, splitting
+    from genocarta.io.files import chunks
+    from genocarta.io.matrices import matrix_text
+    from genocarta.io.tables import splitting
 
     outcomes, seen = Counter[str](), set()
     for case in range(cases):

@@ -1,6 +1,8 @@
 import pytest
 
-from genocarta.io import call_cells, cells, chunks, lines, splitting, spool
+from genocarta.io.calls import call_cells
+from genocarta.io.files import chunks, lines, spool
+from genocarta.io.tables import cells, splitting
 
 
 @pytest.fixture

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import pyzstd
 
-from genocarta.io import calls, chunks
-from genocarta.io.rows import numbered_rows
+from genocarta.io.calls import gathering
+from genocarta.io.calls.rows import numbered_rows
+from genocarta.io.files import chunks
 from genocarta.kernels.calls import NO_COPY, UNCALLED, TooManyAlleles, look_up, tally
 from genocarta.runtime.resources import using
 
@@ -50,7 +51,7 @@ def test_tally_matches_the_definition(seed, n_samples, as_labels):
         copies, ploidy = naive_counts(locus, order)
         expected.append((copies / np.maximum(ploidy, 1)).tolist())
         listed += order * as_labels
-    assert shares_by_locus(calls.gather([rows], 40, n_samples, "x").blocks) == expected
+    assert shares_by_locus(gathering.gather([rows], 40, n_samples, "x").blocks) == expected
     assert seen.tolist() == listed
     assert rows.half_calls == ((alleles == UNCALLED).any(axis=2) & (alleles >= 0).any(axis=2)).sum()
 
@@ -74,8 +75,8 @@ def test_look_up_matches_indexing(shape, axes):
 def test_dense_calls_beyond_the_memory_are_refused_early():
     part, taken = numbered_rows(np.zeros((1000, 1000, 4), np.int8)), []
     with using(memory=100e6):
-        said = message(calls.gather, (taken.append(1) or part for _ in range(1000)), 10**6, 1000, "x.vcf")
-        assert len(calls.gather([part] * 16, 16_000, 1000, "x.vcf").blocks) > 1
+        said = message(gathering.gather, (taken.append(1) or part for _ in range(1000)), 10**6, 1000, "x.vcf")
+        assert len(gathering.gather([part] * 16, 16_000, 1000, "x.vcf").blocks) > 1
     assert said.startswith("x.vcf: its multi-allelic, polyploid or fractional calls would need 6.0 GB")
     assert len(taken) == 5
 
@@ -91,8 +92,8 @@ def test_chunks_tell_how_much_has_been_read(tmp_path, monkeypatch, write):
 
 def test_scattered_dense_loci_are_gathered_into_full_blocks(monkeypatch):
     alleles = random_alleles(1, 50)
-    whole = calls.gather([numbered_rows(alleles)], 40, 50, "x").blocks
-    monkeypatch.setattr(calls, "BLOCK_CELLS", 100)
-    by_locus = calls.gather((numbered_rows(locus[None]) for locus in alleles), 40, 50, "x").blocks
+    whole = gathering.gather([numbered_rows(alleles)], 40, 50, "x").blocks
+    monkeypatch.setattr(gathering, "BLOCK_CELLS", 100)
+    by_locus = gathering.gather((numbered_rows(locus[None]) for locus in alleles), 40, 50, "x").blocks
     assert len(by_locus) == len(whole) == 2
     assert shares_by_locus(by_locus) == shares_by_locus(whole)

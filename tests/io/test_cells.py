@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genocarta.io import splitting, text
-from genocarta.io.grid import Grid
-from genocarta.io.lines import Lines, read_lines
+from genocarta.io.files import text
+from genocarta.io.files.lines import Lines, read_lines
+from genocarta.io.tables import splitting
+from genocarta.io.tables.grid import Grid
 from genocarta.kernels.decimals import parse_decimals
 
 from tables import message, written

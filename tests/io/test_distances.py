@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from genocarta.data.distances import DistanceMatrix
-from genocarta.io.distance_writers import write_distances
 from genocarta.io.distances import holds_distances, read_distances
+from genocarta.io.writers.distances import write_distances
 
 from tables import message, written
 

@@ -7,9 +7,9 @@ import pytest
 
 from genocarta import read_genotypes
 from genocarta.data.mapped import FileRows
-from genocarta.io import chunks
-from genocarta.io.lines import read_lines
-from genocarta.io.locus_lines import Fields, list_loci
+from genocarta.io.files import chunks
+from genocarta.io.files.lines import read_lines
+from genocarta.io.formats.locus_lines import Fields, list_loci
 from genocarta.runtime.resources import using
 
 from support import spatial_calls, write_plink

@@ -117,7 +117,7 @@ def test_a_plain_pca_loads_no_other_reader(source, tmp_path):
     unwanted = {"pandas", "python_calamine", "cyvcf2", "pgenlib", "zarr", "tskit"}
     assert not loaded & {
         *unwanted,
-        *(f"genocarta.io.{name}" for name in ("text_formats", "eigenstrat", "ped")),
+        *(f"genocarta.io.formats.{name}" for name in ("text_formats", "eigenstrat", "ped")),
     }
 
 

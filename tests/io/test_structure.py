@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from genocarta.io import structure
+from genocarta.io.formats import structure
 from genocarta.io.genotypes import read_genotypes
-from genocarta.io.table import read_grid
+from genocarta.io.tables.table import read_grid
 
 from tables import message, shares, written
 

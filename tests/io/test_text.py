@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from genocarta.io.text import read_text
+from genocarta.io.files.text import read_text
 
 from tables import message, written
 

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genocarta.data.loci import Locus
-from genocarta.io import chunks, vcf
+from genocarta.io.files import chunks
+from genocarta.io.formats import vcf
 from genocarta.io.genotypes import read_genotypes
 
 from tables import message, run, shares, written

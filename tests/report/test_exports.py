@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genocarta.io import geojson
-from genocarta.io.writers import write_table
+from genocarta.io.writers import geojson
+from genocarta.io.writers.tables import write_table
 from genocarta.runtime.errors import InputError
 
 PACIFIC = np.repeat([[172, -15], [179.8, -20], [-179.8, -12], [-172, -18]], 5, axis=0)

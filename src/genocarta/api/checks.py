@@ -11,8 +11,8 @@ from genocarta.comparison.target import Target
 from genocarta.data.sheet import SampleSheet
 from genocarta.diagnostics.checks import Finding, carried_by_few, following, uneven
 from genocarta.diagnostics.regions import LEADING_PCS
-from genocarta.io.numbers import to_numbers
-from genocarta.io.writers import Columns
+from genocarta.io.tables.numbers import to_numbers
+from genocarta.io.writers.tables import Columns
 from genocarta.quality.kinship import Kinship, find_relatives
 from genocarta.report import checks as words
 from genocarta.report.linkage import linkage_section

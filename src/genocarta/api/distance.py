@@ -10,8 +10,8 @@ from genocarta.api.ordinate import described, select
 from genocarta.api.result import Result
 from genocarta.api.study import read_study
 from genocarta.data.distances import DistanceMatrix
-from genocarta.io.distance_writers import write_distances
-from genocarta.io.writers import Columns
+from genocarta.io.writers.distances import write_distances
+from genocarta.io.writers.tables import Columns
 from genocarta.ordination.method import EVERY_LOCUS, choose_distance
 from genocarta.report.distances import distance_section
 from genocarta.runtime.options.commands import DistanceOptions

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from genocarta.data.sheet import SampleSheet
-from genocarta.io.text import read_text
+from genocarta.io.files.text import read_text
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.base import at_most_one, flag, given, require_positive
 from genocarta.runtime.options.simulation import Habitats

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from genocarta.comparison.result import RV, Mantel, Procrustes
 from genocarta.data.map import Map
 from genocarta.data.sheet import SampleSheet
-from genocarta.io.geojson import write_geojson
-from genocarta.io.writers import Columns, plain, write_json, write_table
+from genocarta.io.writers.geojson import write_geojson
+from genocarta.io.writers.tables import Columns, plain, write_json, write_table
 from genocarta.ordination.result import Ordination
 from genocarta.quality.ledger import LocusLedger, SampleLedger
 from genocarta.report import comparison, ledger, methods, notebook, ordination

@@ -9,7 +9,7 @@ import numpy as np
 
 from genocarta.data.ids import Populations
 from genocarta.data.sheet import SampleSheet
-from genocarta.io.text import read_text
+from genocarta.io.files.text import read_text
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.base import split_commas
 from genocarta.runtime.options.reading import Sheet

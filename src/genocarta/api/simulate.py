@@ -14,7 +14,7 @@ from genocarta.data.groups import label_names
 from genocarta.data.sheet import SampleSheet
 from genocarta.geography.sites import site_centres
 from genocarta.geography.sphere import wrap_longitude
-from genocarta.io.genotype_writers import write_genotype_table, write_plink, write_vcf
+from genocarta.io.writers.genotypes import write_genotype_table, write_plink, write_vcf
 from genocarta.report.simulation import simulation_section
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.base import at_most_one, given

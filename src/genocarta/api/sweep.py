@@ -15,7 +15,7 @@ from genocarta.api.study import Study, read_study
 from genocarta.api.targets import geography_of, other_map_of
 from genocarta.comparison.compare import compare_with
 from genocarta.data.map import Map
-from genocarta.io.numbers import to_numbers, unreadable
+from genocarta.io.tables.numbers import to_numbers, unreadable
 from genocarta.ordination.method import Method, by_population, choose_method
 from genocarta.quality.filters import Screened
 from genocarta.quality.ledger import SET_ASIDE

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from genocarta.data.distances import DistanceMatrix, require_room
-from genocarta.io.dialect import parse_grid
-from genocarta.io.filesets import suffix_of
-from genocarta.io.frames import cell_text, has_own_index, is_frame
+from genocarta.io.files.filesets import suffix_of
+from genocarta.io.files.lines import Lines
+from genocarta.io.files.text import decode, read_bytes, uncompressed_name
 from genocarta.io.genotypes import holds_genotypes
-from genocarta.io.lines import Lines
-from genocarta.io.matrix_labels import PLINK_DISTANCES, companion_labels, own_labels, unlabelled_size
-from genocarta.io.matrix_text import WrittenMatrix, parse_matrix, starts_like_matrix
-from genocarta.io.matrix_values import SIMILARITIES, Labels, to_distances
-from genocarta.io.phylip import is_phylip, read_phylip
-from genocarta.io.table import TableSource, is_workbook, read_grid
-from genocarta.io.text import decode, read_bytes, uncompressed_name
+from genocarta.io.matrices.matrix_labels import PLINK_DISTANCES, companion_labels, own_labels, unlabelled_size
+from genocarta.io.matrices.matrix_text import WrittenMatrix, parse_matrix, starts_like_matrix
+from genocarta.io.matrices.matrix_values import SIMILARITIES, Labels, to_distances
+from genocarta.io.matrices.phylip import is_phylip, read_phylip
+from genocarta.io.tables.dialect import parse_grid
+from genocarta.io.tables.frames import cell_text, has_own_index, is_frame
+from genocarta.io.tables.table import TableSource, is_workbook, read_grid
 from genocarta.runtime.errors import InputError
 
 if TYPE_CHECKING:

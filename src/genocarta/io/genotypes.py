@@ -15,15 +15,15 @@ from typing import Any
 import numpy as np
 
 from genocarta.data.genotypes import Genotypes
-from genocarta.io.filesets import (
+from genocarta.io.calls.naming import SheetIds, with_sheet_ids
+from genocarta.io.files.filesets import (
     GENEPOP_SUFFIXES,
     GENO_SUFFIXES,
     STRUCTURE_SUFFIXES,
     file_of_calls,
     suffix_of,
 )
-from genocarta.io.naming import SheetIds, with_sheet_ids
-from genocarta.io.text import read_bytes
+from genocarta.io.files.text import read_bytes
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.options.base import flag
 from genocarta.runtime.options.reading import Reading
@@ -43,7 +43,7 @@ _TEXT_OPTIONS = ("ploidy", "orientation", "missing_code", "layout")
 
 def _reader(name: str) -> Callable[..., Genotypes]:
     module, function = name.split(".")
-    return getattr(import_module(f"genocarta.io.{module}"), function)
+    return getattr(import_module(f"genocarta.io.formats.{module}"), function)
 
 
 def _in_memory_reader(source: Any) -> str | None:
@@ -100,6 +100,12 @@ def _read_one(source: Any, options: Reading, ids: SheetIds) -> Genotypes:
     return _reader("text_formats.read_text_format")(source, options, ids)
 
 
+def _merged(parts: Sequence[Genotypes]) -> Genotypes:
+    from genocarta.io.calls.merge import merge_loci
+
+    return merge_loci(parts)
+
+
 def _as_kind(genotypes: Genotypes, kind: Any) -> Genotypes:
     if kind in (None, genotypes.kind):
         return genotypes
@@ -117,7 +123,7 @@ def read_as(options: Reading, sheet_ids: SheetIds) -> Genotypes:
         source = file_of_calls(Path(given)) if isinstance(given, str | os.PathLike) else given
         sources[source.resolve() if isinstance(source, Path) else id(source)] = source
     parts = [_read_one(source, options, ids) for source in sources.values()]
-    genotypes = parts[0] if len(parts) == 1 else _reader("merge.merge_loci")(parts)
+    genotypes = parts[0] if len(parts) == 1 else _merged(parts)
     in_memory = not any(isinstance(source, Path | Genotypes) for source in sources.values())
     return with_sheet_ids(_as_kind(genotypes, options.kind), ids, options.sheet_order, in_memory)
 

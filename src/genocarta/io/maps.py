@@ -8,8 +8,8 @@ import numpy as np
 
 from genocarta.data.ids import InventedIds, numbered_ids
 from genocarta.data.map import Map
-from genocarta.io.eigenvectors import eigenvalues_of, is_eigenvectors, with_program_names
-from genocarta.io.id_column import (
+from genocarta.io.columns.eigenvectors import eigenvalues_of, is_eigenvectors, with_program_names
+from genocarta.io.columns.id_column import (
     IdColumn,
     choose_ids,
     count_matches,
@@ -21,10 +21,10 @@ from genocarta.io.id_column import (
     plain_name,
     require_filled,
 )
-from genocarta.io.map_axes import picked_axes, with_axes
-from genocarta.io.numbers import is_fraction, mostly_numbers, to_numbers
-from genocarta.io.table import Table, TableSource, read_table
-from genocarta.io.table_columns import CHROMOSOME_NAMES, LOCUS_NAMES
+from genocarta.io.columns.map_axes import picked_axes, with_axes
+from genocarta.io.columns.table_columns import CHROMOSOME_NAMES, LOCUS_NAMES
+from genocarta.io.tables.numbers import is_fraction, mostly_numbers, to_numbers
+from genocarta.io.tables.table import Table, TableSource, read_table
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import listed
 

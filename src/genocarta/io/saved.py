@@ -14,7 +14,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from genocarta.data.loci import Loci
-from genocarta.io.locus_lines import Fields, list_loci
+from genocarta.io.formats.locus_lines import Fields, list_loci
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.version import __version__
 

@@ -7,12 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from genocarta.data.sheet import SampleSheet
-from genocarta.io.cells import Cells
-from genocarta.io.coordinate_columns import find_coordinates, names_coordinate
-from genocarta.io.coordinates import look_like_degrees, read_coordinates
-from genocarta.io.degrees import is_angle
-from genocarta.io.family_rows import expanded, family_column
-from genocarta.io.id_column import (
+from genocarta.io.columns.coordinate_columns import find_coordinates, names_coordinate
+from genocarta.io.columns.coordinates import look_like_degrees, read_coordinates
+from genocarta.io.columns.degrees import is_angle
+from genocarta.io.columns.family_rows import expanded, family_column
+from genocarta.io.columns.id_column import (
     IdColumn,
     choose_ids,
     group_column,
@@ -21,7 +20,8 @@ from genocarta.io.id_column import (
     names_ids,
     require_filled,
 )
-from genocarta.io.table import Table, TableSource, read_table, table_in_memory
+from genocarta.io.tables.cells import Cells
+from genocarta.io.tables.table import Table, TableSource, read_table, table_in_memory
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted, listed
 

@@ -7,7 +7,7 @@ from dataclasses import fields
 import numpy as np
 
 from genocarta.diagnostics.checks import Finding
-from genocarta.io.writers import Columns
+from genocarta.io.writers.tables import Columns
 from genocarta.quality.kinship import DEGREES, Kinship, Pair
 from genocarta.report.sections import Section, Table
 from genocarta.runtime.phrases import counted, listed

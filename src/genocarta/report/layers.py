@@ -9,7 +9,7 @@ from genocarta.comparison.alignment import Alignment
 from genocarta.data.groups import group_means, group_sizes
 from genocarta.figures.scene import flat_scene
 from genocarta.geography import sphere
-from genocarta.io import geojson
+from genocarta.io.writers import geojson
 
 
 def _sites(alignment: Alignment) -> dict[str, Any]:

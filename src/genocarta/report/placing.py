@@ -4,7 +4,7 @@ import numpy as np
 
 from genocarta.data.loci import Loci
 from genocarta.data.map import Map
-from genocarta.io.writers import Columns
+from genocarta.io.writers.tables import Columns
 from genocarta.ordination.origins import COVERAGE, Origins
 from genocarta.quality.matching import Matching
 from genocarta.report.sections import Panel, Section, Table, figure

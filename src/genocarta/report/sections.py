@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from genocarta.io.writers import Columns
+from genocarta.io.writers.tables import Columns
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

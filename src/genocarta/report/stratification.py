@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from genocarta.io.writers import Columns
+from genocarta.io.writers.tables import Columns
 from genocarta.report.sections import Panel, Section, Table, cells, figure
 from genocarta.runtime.phrases import counted, listed
 from genocarta.spatial.stratification.inflation import (

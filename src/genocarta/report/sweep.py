@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from genocarta.comparison.alignment import Alignment
-from genocarta.io.writers import Columns
+from genocarta.io.writers.tables import Columns
 from genocarta.report.comparison import colour_note, with_p
 from genocarta.report.sections import Panel, Section, Table, cells, figure, numbers_of
 from genocarta.runtime import phrases

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genocarta.data.sheet import SampleSheet
-from genocarta.io.numbers import is_missing, to_numbers, unreadable
+from genocarta.io.tables.numbers import is_missing, to_numbers, unreadable
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.phrases import counted
 

@@ -5,7 +5,7 @@ import numpy as np
 from genocarta.data.genotypes import Genotypes
 from genocarta.data.loci import Loci
 from genocarta.data.map import Map
-from genocarta.io.writers import Columns
+from genocarta.io.writers.tables import Columns
 from genocarta.spatial.stratification.inflation import Stratification
 
 

@@ -1,0 +1,1 @@
+"""Alleles and amounts, from any format, into genotypes."""

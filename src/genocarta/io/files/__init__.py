@@ -1,0 +1,1 @@
+"""Bytes and lines from files, and room for them on disk."""

@@ -1,0 +1,1 @@
+"""The layouts, labels and values of distance matrices."""

@@ -1,0 +1,1 @@
+"""Text, workbooks and DataFrames into rows, cells and named columns."""
