@@ -11,7 +11,7 @@ from pathlib import Path
 
 import files
 from inputs import FOLDER, Study
-from peers import READ_STRUCTURE, Made, Peer, adegenet, plink2, scikit_allel, via_convertf, via_plink1
+from peers import READ_STRUCTURE, Made, Peer, adegenet, plink2, scikit_allel, via_convertf
 from timing import both, row, same_map
 
 
@@ -54,10 +54,10 @@ FORMATS = {
         "`.raw`", ".raw", "--export A spaces", adegenet("read.PLINK(path, quiet = TRUE, parallel = FALSE)")
     ),
     "ped": Format(
-        "`.ped`", ".ped", partial(files.exported, "--export ped"), partial(via_plink1, "--file"), WORDY
+        "`.ped`", ".ped", partial(files.exported, "--export ped"), partial(plink2, "--pedmap {stem}"), WORDY
     ),
     "tped": Format(
-        "`.tped`", ".tped", partial(files.exported, "--export tped"), partial(via_plink1, "--tfile"), WORDY
+        "`.tped`", ".tped", partial(files.exported, "--export tped"), partial(plink2, "--tfile {stem}"), WORDY
     ),
     "eigenstrat": Format("EIGENSTRAT", ".geno", partial(files.converted, "EIGENSTRAT"), via_convertf, WORDY),
     "packed-geno": Format(

@@ -54,13 +54,6 @@ def plink2(flags: str, made: Made) -> tuple[str, Timing, str]:
     return "plink2", plink("plink2", *words, *PCA.split()), f"{THEIRS}.eigenvec"
 
 
-def via_plink1(flag: str, made: Made) -> tuple[str, Timing, str]:
-    """PLINK 1.9 reads its text formats faster than plink2 does."""
-    converting = plink("plink1.9", flag, made.path.with_suffix(""), "--make-bed")
-    _, timing, points = plink2(f"--bfile {THEIRS}", made)
-    return "plink1.9, plink2", converting + timing, points
-
-
 def via_convertf(made: Made) -> tuple[str, Timing, str]:
     """Faster than smartpca. plink2 gets the study's own .bed, since convertf renames the families."""
     suffixes = {"genotype": (".geno", ".bed"), "snp": (".snp", ".bim"), "indiv": (".ind", ".pedind")}

@@ -1,6 +1,5 @@
 """The lines of a text file, left on disk until they are needed."""
 
-import io
 import tempfile
 import threading
 import weakref
@@ -14,7 +13,7 @@ import numpy as np
 
 from genocarta.io.files.chunks import Chunk, read_chunks
 from genocarta.io.files.spool import temporary_room
-from genocarta.io.files.text import encoding_of, is_compressed, open_bytes, require_text_limits
+from genocarta.io.files.text import is_compressed, read_text, require_text_limits
 from genocarta.runtime.errors import InputError
 from genocarta.runtime.parallel import map_blocks
 from genocarta.runtime.resources import require_memory
@@ -24,7 +23,8 @@ BATCH_BYTES = 1 << 19
 HELD_BYTES = 1 << 25
 #: Zeros after a batch, so that a kernel may load a whole vector from any byte of it.
 PADDING = 72
-_PAGE_BYTES = 1 << 12
+#: The memory that decoding takes, for each byte of a file.
+_DECODING_BYTES = 6
 _NEWLINE, _RETURN = b"\n\r"
 
 
@@ -140,11 +140,7 @@ class _Survey:
     marks: np.ndarray  #: Which of the two.
     openings: np.ndarray  #: What follows each.
     has_quotes: bool
-    telling: bytes  #: Its pages that read differently in one encoding and another.
-
-
-def _is_plain(content: bytes) -> bool:
-    return content.isascii() and b"\0" not in content
+    is_ascii: bool
 
 
 def _survey(chunk: Chunk) -> _Survey:
@@ -152,17 +148,16 @@ def _survey(chunk: Chunk) -> _Survey:
     text = np.frombuffer(content, np.uint8)
     breaks = np.flatnonzero((text == _NEWLINE) | (text == _RETURN) if b"\r" in content else text == _NEWLINE)
     following = text.take(np.add.outer(breaks, [1, 2]), mode="clip") * (breaks[:, None] + 2 < len(text))
-    pages = (content[at : at + _PAGE_BYTES] for at in range(0, len(content), _PAGE_BYTES))
-    telling = b"" if _is_plain(content) else b"".join(page for page in pages if not _is_plain(page))
-    return _Survey(content, breaks, text[breaks], following.view("S2")[:, 0], b'"' in content, telling)
+    is_ascii = content.isascii() and b"\0" not in content
+    return _Survey(content, breaks, text[breaks], following.view("S2")[:, 0], b'"' in content, is_ascii)
 
 
 def read_lines(path: Path) -> Lines:
-    """Lines may end as on Unix, Windows or an old Mac."""
+    """Lines may end as on Unix, Windows or an old Mac. ASCII needs no decoding, so it stays where it is."""
     store = _Store(None if is_compressed(path) else path)
     # The file opens as if after a newline.
     breaks, marks, openings = [np.array([-1])], [np.array([_NEWLINE], np.uint8)], [np.zeros(1, "S2")]
-    size, count, last, has_quotes, telling = 0, 0, -1, False, bytearray()
+    size, count, last, has_quotes, is_ascii = 0, 0, -1, False, True
     for part in map_blocks(_survey, read_chunks(path, 0), f"Reading {path.name}"):
         breaks.append(size + part.breaks)
         marks.append(part.marks)
@@ -171,13 +166,13 @@ def read_lines(path: Path) -> Lines:
         bounds = np.r_[last, breaks[-1], size]
         require_text_limits(path, size, count, np.diff(bounds).max())
         last, has_quotes = bounds[-2], has_quotes or part.has_quotes
-        telling += part.telling
-        require_memory(4 * len(telling), "decoding it", "save it as UTF-8 text.", str(path))
+        is_ascii &= part.is_ascii
         if not store.path:
             store.write([part.content])
-    if (encoding := encoding_of(bytes(telling), path)) != "utf_8":
-        with open_bytes(path) as stream:
-            return Lines.of(line.removesuffix("\n") for line in io.TextIOWrapper(stream, encoding, "replace"))
+    if not is_ascii:
+        hint = "use only ASCII in it, so that it can be read in pieces, or give a VCF or a PLINK .bed."
+        require_memory(_DECODING_BYTES * size, "decoding it", hint, str(path))
+        return Lines.of(read_text(path).split("\n"))
     at, mark = np.concatenate(breaks), np.concatenate(marks)
     within_one_end = np.r_[(mark[:-1] == _RETURN) & (mark[1:] == _NEWLINE) & (np.diff(at) == 1), False]
     lines = Lines(

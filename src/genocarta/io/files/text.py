@@ -121,7 +121,8 @@ def _read_whole(path: Path) -> bytes:
     return b"".join(parts)
 
 
-def _recognised(content: bytes, path: Path) -> charset_normalizer.CharsetMatch:
+def decode(content: bytes, path: Path) -> str:
+    """Text with Unix line ends."""
     # A table is not prose: rated on more than one character, 12° in UTF-8 can lose to 12Â° in Windows-1252.
     match = charset_normalizer.from_bytes(
         content,
@@ -137,17 +138,7 @@ def _recognised(content: bytes, path: Path) -> charset_normalizer.CharsetMatch:
             file=path,
             hint="check that this is the file you meant; save a table as CSV or tab-separated UTF-8 text.",
         )
-    return match
-
-
-def encoding_of(content: bytes, path: Path) -> str:
-    match = _recognised(content, path)
-    return "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
-
-
-def decode(content: bytes, path: Path) -> str:
-    """Text with Unix line ends."""
-    text = str(_recognised(content, path))
+    text = str(match)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
