@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from genocarta.kernels.compile import kernel
+from genocarta.kernels.vectors import four_bytes
 
 MAX_ALLELES = 1000
 MAX_PLOIDY = 100
@@ -66,9 +67,8 @@ def look_up(codes: np.ndarray, table: np.ndarray) -> np.ndarray:
 @kernel
 def pack_codes(codes: np.ndarray, packed: np.ndarray) -> None:
     """`codes` has four bytes, each a call in .bed coding, for every byte of `packed`."""
-    fours = codes.view(np.uint32)
     for byte in range(len(packed)):  # The product gathers four codes in its top byte.
-        packed[byte] = np.uint32(fours[byte] * 0x01041040) >> 24
+        packed[byte] = np.uint32(four_bytes(codes, 4 * byte) * 0x01041040) >> 24
 
 
 @kernel

@@ -9,7 +9,7 @@ import numpy as np
 
 from genocarta.kernels.calls import MAX_ALLELES, MAX_PLOIDY, Rows, code_if_biallelic, pack_codes
 from genocarta.kernels.compile import inlined, kernel
-from genocarta.kernels.vectors import VECTOR_BYTES, equal_lanes, load, splat, trailing_zeros
+from genocarta.kernels.vectors import VECTOR_BYTES, equal_lanes, four_bytes, load, splat, trailing_zeros
 
 # How a scan ends.
 DONE, NO_ROOM, WRONG_COLUMNS, BAD_CALL, UNKNOWN_ALLELE, TOO_MANY_ALLELES, TOO_MANY_COPIES, STRAY_HEADER = (
@@ -43,11 +43,12 @@ def _find_all(text: np.ndarray, start: int, stop: int, byte: int, found: np.ndar
 
 
 @kernel
-def _read_plain_diploids(words: np.ndarray, codes: np.ndarray) -> bool:
+def _read_plain_diploids(calls: np.ndarray, codes: np.ndarray) -> bool:
     """Code a row in which every call is four bytes such as ``0/1<tab>``; False if one is not."""
     valid = tabs = np.uint32(0)
-    for sample in range(len(words)):
-        word = words[sample]
+    count = len(calls) // 4
+    for sample in range(count):
+        word = four_bytes(calls, 4 * sample)
         separator = np.uint8(word >> 8)
         missing = np.uint32(word & 0xFF00FF) == 0x2E002E
         called = np.uint32(word & 0xFE00FE) == 0x300030
@@ -55,7 +56,13 @@ def _read_plain_diploids(words: np.ndarray, codes: np.ndarray) -> bool:
         tabs = np.uint32(tabs + (np.uint8(word >> 24) == TAB))
         first, second = np.uint8(word & 1), np.uint8(word >> 16 & 1)
         codes[sample] = 1 if missing else np.uint8(3 - first - second - (first & second))
-    return valid == len(words) and tabs == len(words) - 1
+    return valid == count and tabs == count - 1
+
+
+@inlined
+def _clear(row: np.ndarray) -> None:
+    for sample in range(len(row)):
+        row[sample] = 0
 
 
 @inlined
@@ -147,7 +154,7 @@ def _scan(
     codes: np.ndarray,
     tally: np.ndarray,
 ) -> int:
-    n_samples, zero = ploidy.shape[1], np.uint8(0)
+    n_samples = ploidy.shape[1]
     start = int(np.int64(0))  # Not a literal, which would compile every callee twice.
     tab, newline = np.int64(TAB), np.int64(NEWLINE)
     while start < len(text):
@@ -178,11 +185,7 @@ def _scan(
 
         calls, dense_alleles = tabs[8] + 1, 0
         plain = gt_field == 0 and alleles > 1 and stop - calls == 4 * n_samples - 1 and stop < len(text)
-        if not (
-            plain
-            and text[stop] != TAB
-            and _read_plain_diploids(text[calls : stop + 1].view(np.uint32), codes)
-        ):
+        if not (plain and text[stop] != TAB and _read_plain_diploids(text[calls : stop + 1], codes)):
             if _find_all(text, calls, stop, tab, tabs[9:]) != n_samples - 1:
                 return WRONG_COLUMNS
             tabs[8 + n_samples] = stop
@@ -190,8 +193,9 @@ def _scan(
             if tally[ALLELES] + rows > len(copies):
                 return NO_ROOM
             counted, totals = copies[tally[ALLELES] : tally[ALLELES] + rows], ploidy[tally[DENSE]]
-            counted.fill(zero)
-            totals.fill(zero)
+            for allele in range(rows):
+                _clear(counted[allele])
+            _clear(totals)
             outcome = _read_calls(text, tabs[8:], gt_field, alleles, counted, totals, tally)
             if outcome != DONE:
                 return outcome

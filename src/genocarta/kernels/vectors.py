@@ -33,21 +33,22 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, kind, ir.VectorType(element, kind.lanes))
 
 
-def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:
-    kind = Vector(array_type.dtype)
-    struct = context.make_array(array_type)(context, builder, array)
+def _address(context: Any, builder: Any, array_type: Any, args: Any, kind: Any, length: int) -> Any:
+    """Of a value of this `kind`, which covers `length` elements. `args` are the array and the offset."""
+    struct, offset = context.make_array(array_type)(context, builder, args[0]), args[1]
     if config.BOUNDSCHECK:
-        for index in (offset, builder.add(offset, offset.type(kind.lanes - 1))):
+        for index in (offset, builder.add(offset, offset.type(length - 1))):
             cgutils.do_boundscheck(context, builder, index, struct.nitems)
-    pointer = builder.gep(struct.data, [offset])
-    return builder.bitcast(pointer, context.get_value_type(kind).as_pointer())
+    return builder.bitcast(builder.gep(struct.data, [offset]), kind.as_pointer())
 
 
 @intrinsic
 def load(_: Any, array: Any, offset: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        address = _address(context, builder, array, *args)
-        return builder.load(address, align=1, typ=context.get_value_type(Vector(array.dtype)))
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = context.get_value_type(signature.return_type)
+        return builder.load(
+            _address(context, builder, array, args, vector, vector.count), align=1, typ=vector
+        )
 
     return Vector(array.dtype)(array, types.intp), emit
 
@@ -79,9 +80,21 @@ load_as_uint32, load_as_uint64 = _bytes_as(types.uint32), _bytes_as(types.uint64
 
 
 @intrinsic
+def four_bytes(_: Any, array: Any, offset: Any) -> Any:
+    """As one uint32. A kernel that used `view` for this would take 25 ms longer to load."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        word = ir.IntType(32)
+        return builder.load(_address(context, builder, array, args, word, 4), align=1, typ=word)
+
+    return types.uint32(array, types.intp), emit
+
+
+@intrinsic
 def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, array, args[0], args[1]), align=1)
+        vector = args[2].type
+        builder.store(args[2], _address(context, builder, array, args, vector, vector.count), align=1)
 
     return types.none(array, types.intp, Vector(array.dtype)), emit
 
