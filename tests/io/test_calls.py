@@ -77,8 +77,15 @@ def test_dense_calls_beyond_the_memory_are_refused_early():
     with using(memory=100e6):
         said = message(gathering.gather, (taken.append(1) or part for _ in range(1000)), 10**6, 1000, "x.vcf")
         assert len(gathering.gather([part] * 16, 16_000, 1000, "x.vcf").blocks) > 1
-    assert said.startswith("x.vcf: its multi-allelic, polyploid or fractional calls would need 6.0 GB")
-    assert len(taken) == 5
+    assert "polyploid or fractional calls would need 6.0 GB of memory, and 100 MB is allowed" in said
+    assert len(taken) == 17  # The first 102 MB.
+
+
+def test_dense_calls_that_fit_are_read_though_they_come_first():
+    dense, snps = (numbered_rows(np.zeros((1000, 1000, ploidy), np.int8)) for ploidy in (4, 2))
+    with using(memory=100e6):
+        calls = gathering.gather([dense] * 10 + [snps] * 90, 100_000, 1000, "x.vcf")
+    assert sum(len(block.loci) for block in calls.blocks) == 100_000
 
 
 @pytest.mark.parametrize("write", [open, gzip.open, pyzstd.open])

@@ -123,6 +123,7 @@ def test_a_fam_that_is_one_line_off_is_noticed(tmp_path, listed, expected):
         ),
         ({"ped": PED}, "x.v2.map: there is no such file"),
         ({"tped": "1 u 0 10 A A A G\n", "tfam": FAM}, "5 samples of x.v2.tfam"),
+        ({"tped": f"# made by hand\n1 u 0 10{' A G' * 5}\n\n1 v 0 ten{' A G' * 5}\n", "tfam": FAM}, "line 4"),
     ],
 )
 def test_stops(fileset, changes, expected):

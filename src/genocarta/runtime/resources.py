@@ -87,10 +87,14 @@ def parse_memory(text: str) -> float:
     return size
 
 
+def _size(count: float) -> str:
+    return f"{count / 1e6:,.0f} MB" if count < 2e9 else f"{count / 1e9:,.1f} GB"
+
+
 def require_memory(needed: float, what: str, hint: str, file: str | None = None) -> None:
     if needed > (memory := current().memory):
         raise InputError(
-            f"{what} would need {needed / 1e9:,.1f} GB of memory, and {memory / 1e9:,.1f} GB is allowed.",
+            f"{what} would need {_size(needed)} of memory, and {_size(memory)} is allowed.",
             file=file,
             hint=f"{hint} --memory sets what is allowed.",
         )

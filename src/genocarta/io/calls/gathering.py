@@ -10,7 +10,6 @@ from genocarta.data.block import Block
 from genocarta.data.dense import BLOCK_CELLS, DenseBlock, dense_blocks
 from genocarta.data.genotypes import Genotypes, MarkerKind
 from genocarta.data.loci import Loci
-from genocarta.data.mapped import RESIDENT_SHARE
 from genocarta.data.packed import packed_blocks
 from genocarta.io.files.spool import Spool
 from genocarta.kernels.calls import Rows
@@ -76,11 +75,11 @@ class Gatherer:
 
     def _require_room(self, part: Rows, share: float) -> None:
         self._dense_bytes += part.copies.nbytes + part.ploidy.nbytes
-        needed = DENSE_COPIES * self._dense_bytes
-        if needed > RESIDENT_SHARE * current().memory:  # Too much for a few odd loci: the rest will be alike.
+        # What is read so far decides: microsatellites may come first, and SNPs that need no room after.
+        if (needed := DENSE_COPIES * self._dense_bytes) > current().memory:
             require_memory(
                 needed / share,
-                "its multi-allelic, polyploid or fractional calls",
+                "if the rest is like the start, its multi-allelic, polyploid or fractional calls",
                 "give fewer loci, or only biallelic diploid ones, which can stay on disk.",
                 self._source,
             )

@@ -170,7 +170,7 @@ def read_lines(path: Path) -> Lines:
         if not store.path:
             store.write([part.content])
     if not is_ascii:
-        hint = "use only ASCII in it, so that it can be read in pieces, or give a VCF or a PLINK .bed."
+        hint = "save it as plain ASCII, with no accents or byte-order mark, which is read in pieces."
         require_memory(_DECODING_BYTES * size, "decoding it", hint, str(path))
         return Lines.of(read_text(path).split("\n"))
     at, mark = np.concatenate(breaks), np.concatenate(marks)

@@ -99,9 +99,9 @@ def read_tped(path: Path, options: Reading) -> Genotypes:
     samples, grid = read_samples(listing), plain_grid(read_lines(path), str(path))
     leading = MAP[0].width
     cells, widths = split_cells(grid, leading)
-    loci = list_loci(
-        "\n".join([*map(" ".join, zip(*cells[:leading], strict=True)), ""]).encode(), MAP[0], path
-    )
+    breaks = ["\n" * count for count in np.diff(grid.lines, prepend=1).tolist()]  # Keeps the line numbers.
+    lines = map(add, breaks, map(" ".join, zip(*cells[:leading], strict=True)))
+    loci = list_loci("".join([*lines, "\n"]).encode(), MAP[0], path)
     counted = f"after the first four the {phrases.counted(len(samples.ids), 'sample')} of {listing.name}"
     codes, distinct = _calls(grid, cells, widths, leading, len(samples.ids), counted, leading)
     return _genotypes(grid, codes, distinct, lambda row, _: row, samples, loci, options)

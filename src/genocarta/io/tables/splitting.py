@@ -28,13 +28,13 @@ KERNEL_CHARACTERS = 1 << 20
 #: Columns that may hold IDs or positions, whose many values would make every code of a large table wider.
 LABEL_COLUMNS = 8
 #: What Python takes to hold and parse a distinct cell, or the name of a row or column.
-TEXT_BYTES = 500
+TEXT_BYTES = 250
 #: What the codes show for a filled cell of a column that is held apart. No cell has a line end.
 _APART = "\n"
 
 
 def require_room_for_texts(count: int, grid: Grid) -> None:
-    hint = "round any numbers to fewer digits, or give a VCF or a PLINK .bed."
+    hint = "round any numbers to fewer digits, or split the file."
     require_memory(TEXT_BYTES * count, "its names and distinct cells", hint, grid.source)
 
 
