@@ -8,11 +8,17 @@ from inputs import EUROPE, FOLDER, WOLVES, Study
 from timing import GENOCARTA, OURS, THEIRS, both, command, ours, plink, row, same_map, within
 
 import genocarta
+from genocarta.ordination.eigen import NOISE_TOLERANCE
 
 
 def pca(study: Study, target: str, flags: str = "--pca 10") -> None:
     timings, theirs = both("pca", study.bed), plink("plink2", "--bfile", study.prefix, *flags.split())
-    agreement = same_map(f"{THEIRS}.eigenvec", scale_axes=True)
+    if study.shape == "flat":  # Its axes are noise and nearly tied, so only their eigenvalues are defined.
+        values = np.square(genocarta.read_map(OURS / "map.tsv").coordinates).sum(axis=0)
+        gap = np.abs(values / np.loadtxt(f"{THEIRS}.eigenval") - 1).max()
+        agreement = within("eigenvalues", gap, NOISE_TOLERANCE)
+    else:
+        agreement = same_map(f"{THEIRS}.eigenvec", scale_axes=True)
     row(f"10 PCs, {study}", *timings, f"`plink2 {flags}`", theirs, target, agreement)
 
 
