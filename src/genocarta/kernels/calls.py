@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from genocarta.kernels.compile import kernel
+from genocarta.kernels.compile import inlined, kernel
 from genocarta.kernels.vectors import four_bytes
 
 MAX_ALLELES = 1000
@@ -64,6 +64,12 @@ def look_up(codes: np.ndarray, table: np.ndarray) -> np.ndarray:
     return found.reshape(n_loci, len(table) * n_cells, n_samples)
 
 
+@inlined
+def clear(row: np.ndarray) -> None:
+    for sample in range(len(row)):
+        row[sample] = 0
+
+
 @kernel
 def pack_codes(codes: np.ndarray, packed: np.ndarray) -> None:
     """`codes` has four bytes, each a call in .bed coding, for every byte of `packed`."""
@@ -108,8 +114,7 @@ def _count_allele(alleles: np.ndarray, allele: int, copies: np.ndarray) -> int:
     """Also returns the highest allele below this one, which is negative if there is none."""
     narrow = alleles.dtype.type  # Wider arithmetic would fill a vector with fewer calls.
     wanted, below = narrow(allele), narrow(UNCALLED)
-    for sample in range(len(copies)):
-        copies[sample] = 0
+    clear(copies)
     for copy in range(len(alleles)):
         for sample in range(len(copies)):
             found = alleles[copy, sample]

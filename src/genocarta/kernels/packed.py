@@ -46,7 +46,7 @@ def _count_codes(packed: np.ndarray, rows: np.ndarray, chosen: np.ndarray, count
         counts[3, locus] = both
 
 
-def sample_mask(packed: np.ndarray, samples: np.ndarray) -> np.ndarray:
+def _sample_mask(packed: np.ndarray, samples: np.ndarray) -> np.ndarray:
     """The low bit of each of these samples' calls in a row, as uint64 words that fill whole vectors."""
     bits = np.zeros(8 * VECTOR_BYTES * -(-packed.shape[1] // VECTOR_BYTES), bool)
     bits[2 * samples] = True
@@ -56,7 +56,7 @@ def sample_mask(packed: np.ndarray, samples: np.ndarray) -> np.ndarray:
 def count_codes(packed: np.ndarray, rows: np.ndarray, samples: np.ndarray) -> np.ndarray:
     """How many of the samples have each code; shape (4, loci)."""
     counts = np.zeros((4, len(rows)), np.int64)
-    _count_codes(packed, rows, sample_mask(packed, samples), counts)
+    _count_codes(packed, rows, _sample_mask(packed, samples), counts)
     counts[0] = len(samples) - counts.sum(axis=0)
     return counts
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genocarta.kernels.calls import MAX_ALLELES, MAX_PLOIDY, Rows, code_if_biallelic, pack_codes
+from genocarta.kernels.calls import MAX_ALLELES, MAX_PLOIDY, Rows, clear, code_if_biallelic, pack_codes
 from genocarta.kernels.compile import inlined, kernel
 from genocarta.kernels.vectors import VECTOR_BYTES, equal_lanes, four_bytes, load, splat, trailing_zeros
 
@@ -57,12 +57,6 @@ def _read_plain_diploids(calls: np.ndarray, codes: np.ndarray) -> bool:
         first, second = np.uint8(word & 1), np.uint8(word >> 16 & 1)
         codes[sample] = 1 if missing else np.uint8(3 - first - second - (first & second))
     return valid == count and tabs == count - 1
-
-
-@inlined
-def _clear(row: np.ndarray) -> None:
-    for sample in range(len(row)):
-        row[sample] = 0
 
 
 @inlined
@@ -194,8 +188,8 @@ def _scan(
                 return NO_ROOM
             counted, totals = copies[tally[ALLELES] : tally[ALLELES] + rows], ploidy[tally[DENSE]]
             for allele in range(rows):
-                _clear(counted[allele])
-            _clear(totals)
+                clear(counted[allele])
+            clear(totals)
             outcome = _read_calls(text, tabs[8:], gt_field, alleles, counted, totals, tally)
             if outcome != DONE:
                 return outcome

@@ -19,7 +19,7 @@ def centres_and_weights(block: Block, scale: str, rule: AlleleRule) -> tuple[np.
     """
     counts = block.counts()
     frequency, variance = counts.frequency, counts.variance
-    spread = {"unit": variance, "none": np.ones_like(variance)}.get(scale, frequency)
+    spread = variance if scale == "unit" else 1 if scale == "none" else frequency
     top, weighs = {"patterson": 4, "unit": 1 / 2}.get(scale, 2), rule.keeps(counts) & (variance > 0)
     return frequency, np.divide(top, spread, out=np.zeros_like(frequency), where=weighs)
 

@@ -224,10 +224,8 @@ def _passing(
 
 
 def _too_few_calls(names: list[str], status: str) -> list[str]:
-    fate, number = (
-        "placed afterwards" if status == PLACED else "left out",
-        phrases.counted(len(names), "sample"),
-    )
+    fate = "placed afterwards" if status == PLACED else "left out"
+    number = phrases.counted(len(names), "sample")
     return [f"Too few calls to rely on, so {fate}: {phrases.listed(names)} ({number})."] if names else []
 
 

@@ -167,7 +167,7 @@ def read_lines(path: Path) -> Lines:
         require_text_limits(path, size, count, np.diff(bounds).max())
         last, has_quotes = bounds[-2], has_quotes or part.has_quotes
         is_ascii &= part.is_ascii
-        if not store.path:
+        if is_ascii and not store.path:
             store.write([part.content])
     if not is_ascii:
         hint = "save it as plain ASCII, with no accents or byte-order mark, which is read in pieces."

@@ -11,7 +11,7 @@ from genocarta.data.loci import UNKNOWN_ALLELES, Loci
 from genocarta.io.calls.amounts import read_amounts
 from genocarta.io.calls.call_cells import CallCells
 from genocarta.io.calls.gathering import Calls, gather
-from genocarta.io.calls.rows import CHUNK_CELLS, in_chunks, numbered_rows
+from genocarta.io.calls.rows import CHUNK_CELLS, READING_CALLS, in_chunks, numbered_rows
 from genocarta.io.matrices.matrix_text import is_matrix_in_memory, not_genotypes
 from genocarta.io.tables.numbers import to_number
 from genocarta.kernels.calls import MAX_ALLELES, MAX_PLOIDY, NO_COPY, UNCALLED, Rows
@@ -49,7 +49,7 @@ def numbered_calls(array: Any, source: str, allele_counts: np.ndarray | None = N
             )
         return list(in_chunks(lambda part: numbered_rows(alleles[part]), len(flat), n_samples * ploidy, None))
 
-    chunks = map_blocks(rows, spans(n_loci, stored), "Reading calls")
+    chunks = map_blocks(rows, spans(n_loci, stored), READING_CALLS)
     return gather((part for chunk in chunks for part in chunk), n_loci, n_samples, source)
 
 
