@@ -16,11 +16,12 @@ from support import spatial_calls, write_plink
 from tables import counted, message, shares, written
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(("seed", "chunk"), list(enumerate([1, 2, 7, 1 << 20])))
 def test_lines_are_those_that_python_finds(tmp_path, monkeypatch, seed, chunk, encoding):
     monkeypatch.setattr(chunks, "CHUNK_BYTES", chunk if encoding != "utf-16" else max(chunk, 7))
     text = "".join(np.random.default_rng(seed).choice(["a", "bc", "é", " ", "\n", "\r\n", "\r"], 300)) + "z"
+    text = text.replace("é", "e") if encoding == "ascii" else text  # Only ASCII is split chunk by chunk.
     plain, zipped = written(tmp_path, text, encoding=encoding), tmp_path / "zipped"
     zipped.write_bytes(gzip.compress(plain.read_bytes()))
     for lines in map(read_lines, (plain, zipped)):
